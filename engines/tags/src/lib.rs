@@ -1,0 +1,5 @@
+//! The one reader of the tags in a GM's reply, and the writer of their answers.
+
+mod write;
+
+pub use write::Tag;
