@@ -1,0 +1,20 @@
+//! The `.world.json` and `.worldkit.json` formats: each part's type, beside its checks.
+
+pub mod battlefield;
+pub mod brief;
+pub mod edits;
+pub mod grid;
+pub mod hand_map;
+pub mod history;
+pub mod kit;
+pub mod kit_extras;
+pub mod land;
+pub mod place_edits;
+pub mod snapshot;
+pub mod town;
+
+mod envelope;
+mod limits;
+mod unplayed;
+
+pub use envelope::{CheckedKit, CheckedWorld, check, check_kit};

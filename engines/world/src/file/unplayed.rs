@@ -1,0 +1,37 @@
+//! Names each part of an accepted world that is stored but has no effect on play.
+
+use loremesh_diagnostics::At;
+
+use super::kit::Pace;
+use super::snapshot::Snapshot;
+
+pub fn note(at: &At, snapshot: &Snapshot) {
+    let Snapshot { kit, brief, .. } = snapshot;
+    let note = |path: &[&str], present: bool, what: &str| {
+        if present {
+            let at = path.iter().fold(at.clone(), |at, key| at.key(key));
+            at.warn(
+                "unsupported",
+                format!("Loremesh keeps {what} with the world, but does not play them"),
+            );
+        }
+    };
+    note(&["towns"], !snapshot.towns.is_empty(), "town layouts");
+    note(&["brief", "environments"], !brief.environments.is_empty(), "opening holds");
+    note(&["kit", "change", "pace"], kit.change.pace != Pace::Still, "weekly changes");
+    note(&["kit", "loot"], kit.loot.is_some(), "the kit's loot words");
+    note(&["kit", "money"], kit.money.is_some(), "the kit's coins");
+    note(&["kit", "shop"], !kit.shop.is_empty(), "the kit's wares");
+    note(&["kit", "elements"], !kit.elements.is_empty(), "elements");
+    note(&["kit", "reactions"], !kit.reactions.is_empty(), "reactions");
+    note(&["kit", "scenes"], kit.scenes.is_some(), "battle scenes");
+    note(&["kit", "tiles"], !kit.tiles.is_empty(), "battle tile names");
+    if let Some(edits) = &snapshot.edits {
+        note(&["edits", "towns"], !edits.towns.is_empty(), "hand-made town layouts");
+        note(&["edits", "maps"], !edits.maps.is_empty(), "hand maps");
+        note(&["edits", "interiors"], !edits.interiors.is_empty(), "interiors");
+        note(&["edits", "sites"], !edits.sites.is_empty(), "site locks");
+        note(&["edits", "bands"], !edits.bands.is_empty(), "foe levels");
+        note(&["edits", "battlefields"], !edits.battlefields.is_empty(), "battlefields");
+    }
+}

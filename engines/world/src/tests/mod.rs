@@ -1,0 +1,10 @@
+//! Tests through the public calls, on a small world of their own.
+
+mod clock;
+mod files;
+mod morale;
+mod place;
+mod prompt;
+mod table;
+mod vale;
+mod weather;

@@ -1,0 +1,212 @@
+//! A stored world, parsed once, with the lookups that a turn needs.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use loremesh_diagnostics::Fault;
+use loremesh_proto::world::v1::Gazetteer;
+use serde::Deserialize;
+
+use crate::file::history::PastEvent;
+use crate::file::kit::{self, Kit};
+use crate::file::land::Place;
+use crate::file::snapshot::{Person, Snapshot};
+use crate::prompt;
+use crate::weather::Biome;
+
+/// A world that games are played in. It never changes, so any number of them may share it.
+#[derive(Debug)]
+pub struct World {
+    pub(crate) snapshot: Snapshot,
+    by_id: BTreeMap<String, usize>,
+    by_name: BTreeMap<String, usize>,
+    /// One for each place of the land, in its order.
+    ties: Vec<Ties>,
+    facts: OnceLock<String>,
+}
+
+/// What one place is tied to, as indexes into the snapshot's lists.
+#[derive(Debug, Default)]
+struct Ties {
+    parent: Option<usize>,
+    children: Vec<usize>,
+    /// The place at the far end, and the link. Nearest first.
+    links: Vec<(usize, usize)>,
+    /// Newest first.
+    events: Vec<usize>,
+    biome: OnceLock<Biome>,
+    description: OnceLock<String>,
+}
+
+/// A place, with the world round it.
+#[derive(Clone, Copy)]
+pub(crate) struct Located<'w> {
+    pub world: &'w World,
+    pub place: &'w Place,
+    ties: &'w Ties,
+}
+
+/// A link, as seen from one of its ends.
+pub(crate) struct Route<'w> {
+    pub to: Located<'w>,
+    pub way: &'w str,
+    pub days: f64,
+}
+
+/// A name as it is compared: without case, spacing, or what a tag's value cannot hold.
+pub(crate) fn name_key(name: &str) -> String {
+    loremesh_text::fold(&loremesh_text::one_line(&name.replace('"', " ").replace('’', "'")))
+}
+
+impl World {
+    /// Parses content that [`check`](crate::check) accepted.
+    pub fn load(content: &[u8]) -> Result<Self, Fault> {
+        #[derive(Deserialize)]
+        struct Stored {
+            snapshot: Snapshot,
+        }
+
+        let Stored { snapshot } = loremesh_diagnostics::load(content)?;
+        let places = || snapshot.land().places.iter().enumerate();
+        let by_id = places().map(|(index, place)| (place.id.clone(), index)).collect();
+        let names = places().map(|(index, place)| (&place.name, index));
+        let former =
+            places().flat_map(|(index, place)| place.aliases.iter().map(move |name| (name, index)));
+        let mut by_name = BTreeMap::new();
+        for (name, index) in names.chain(former) {
+            by_name.entry(name_key(name)).or_insert(index);
+        }
+        let ties = tie(&snapshot, &by_id);
+        Ok(Self { snapshot, by_id, by_name, ties, facts: OnceLock::new() })
+    }
+
+    /// What a story may name in this world.
+    pub fn gazetteer(&self) -> Gazetteer {
+        self.snapshot.gazetteer()
+    }
+
+    pub(crate) fn kit(&self) -> &Kit {
+        &self.snapshot.kit
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = Located<'_>> {
+        (0..self.ties.len()).filter_map(|index| self.at(index))
+    }
+
+    pub(crate) fn place(&self, id: &str) -> Option<Located<'_>> {
+        self.at(*self.by_id.get(id)?)
+    }
+
+    /// The place with this name, else the one that once had it.
+    pub(crate) fn place_named(&self, name: &str) -> Option<Located<'_>> {
+        self.at(*self.by_name.get(&name_key(name))?)
+    }
+
+    /// What the GM is told of the world on every turn.
+    pub(crate) fn facts(&self) -> &str {
+        self.facts.get_or_init(|| prompt::facts(self))
+    }
+
+    fn at(&self, index: usize) -> Option<Located<'_>> {
+        let place = self.snapshot.land().places.get(index)?;
+        Some(Located { world: self, place, ties: self.ties.get(index)? })
+    }
+}
+
+fn tie(snapshot: &Snapshot, by_id: &BTreeMap<String, usize>) -> Vec<Ties> {
+    let land = snapshot.land();
+    let index = |id: &String| by_id.get(id).copied();
+    let parents = || land.places.iter().map(|place| place.parent_id.as_ref().and_then(index));
+    let mut ties: Vec<_> = parents().map(|parent| Ties { parent, ..Ties::default() }).collect();
+    for (child, parent) in parents().enumerate() {
+        if let Some(parent) = parent.and_then(|parent| ties.get_mut(parent)) {
+            parent.children.push(child);
+        }
+    }
+    for (nth, link) in ascending(&land.links, |link| link.days) {
+        let Some((from, to)) = index(&link.from).zip(index(&link.to)) else { continue };
+        for (near, far) in [(from, to), (to, from)] {
+            if let Some(near) = ties.get_mut(near) {
+                near.links.push((far, nth));
+            }
+        }
+    }
+    for (nth, event) in ascending(&snapshot.history.events, |event| event.years_ago) {
+        for place in event.places.iter().filter_map(index) {
+            if let Some(place) =
+                ties.get_mut(place).filter(|place| place.events.last() != Some(&nth))
+            {
+                place.events.push(nth);
+            }
+        }
+    }
+    ties
+}
+
+fn ascending<T>(list: &[T], key: impl Fn(&T) -> f64) -> Vec<(usize, &T)> {
+    let mut sorted: Vec<_> = list.iter().enumerate().collect();
+    sorted.sort_by(|(_, a), (_, b)| key(a).total_cmp(&key(b)));
+    sorted
+}
+
+impl<'w> Located<'w> {
+    /// This place, and then each that it lies in.
+    pub fn outward(self) -> impl Iterator<Item = Self> {
+        let places = std::iter::successors(Some(self), |here| here.world.at(here.ties.parent?));
+        places.take(usize::from(self.place.depth) + 1)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.ties.children.iter().filter_map(|child| self.world.at(*child))
+    }
+
+    /// The settlement that this place is, or belongs to.
+    pub fn settlement(self) -> Option<Self> {
+        self.outward().find(|outer| outer.place.is_settlement())
+    }
+
+    /// The settlement whose streets this place is in. A cave out in the hills has none.
+    pub fn town(self) -> Option<Self> {
+        self.settlement().filter(|settlement| settlement.place.at == self.place.at)
+    }
+
+    /// Nearest first.
+    pub fn routes(self) -> impl Iterator<Item = Route<'w>> {
+        let Self { world, .. } = self;
+        self.ties.links.iter().filter_map(|(far, link)| {
+            let link = world.snapshot.land().links.get(*link)?;
+            let way = kit::label(&world.kit().travel, &link.way);
+            Some(Route { to: world.at(*far)?, way, days: link.days })
+        })
+    }
+
+    /// Newest first.
+    pub fn past(self) -> impl Iterator<Item = &'w PastEvent> {
+        self.ties.events.iter().filter_map(|event| self.world.snapshot.history.events.get(*event))
+    }
+
+    pub fn people(self) -> &'w [Person] {
+        self.world.snapshot.casts.get(&self.place.id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The biome that the place's name tells of, else that of its ground.
+    pub fn biome(self) -> Biome {
+        *self
+            .ties
+            .biome
+            .get_or_init(|| Biome::told_by(&self.place.name).unwrap_or_else(|| self.ground_biome()))
+    }
+
+    pub fn ground_biome(self) -> Biome {
+        let Some(id) = self.world.snapshot.land().terrain_at(self.place.at) else {
+            return Biome::default();
+        };
+        let mut classes = self.world.kit().terrain.iter().flatten();
+        Biome::of_ground(id, classes.find(|class| class.id == id))
+    }
+
+    /// What the GM is told while the party is here.
+    pub fn description(self) -> &'w str {
+        self.ties.description.get_or_init(|| prompt::place(self))
+    }
+}
