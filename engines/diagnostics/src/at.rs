@@ -118,7 +118,10 @@ impl<'r> At<'r> {
 
     /// Refuses a list whose length is outside `range`.
     pub fn count(&self, length: usize, range: RangeInclusive<usize>) {
-        self.bound("entries", length, range);
+        // An entry that was too broken to keep has had its own report, and is still in the file.
+        let short = length < *range.start();
+        let dropped = if short { self.report.dropped_from(&self.path()) } else { 0 };
+        self.bound("entries", length + dropped, range);
     }
 
     /// Refuses a text whose length in UTF-16 units is outside `range`.

@@ -124,6 +124,10 @@ impl Report {
         self.dropped_entries.borrow_mut().entry(list).or_default().insert(index);
     }
 
+    pub(crate) fn dropped_from(&self, list: &[String]) -> usize {
+        self.dropped_entries.borrow().get(list).map_or(0, BTreeSet::len)
+    }
+
     pub(crate) fn drop_id(&self, id: &str) {
         self.dropped_ids.borrow_mut().insert(id.to_owned());
     }

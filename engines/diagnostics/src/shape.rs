@@ -24,7 +24,8 @@ const WORK_LIMIT: usize = 5_000_000;
 ///
 /// Plain structs need no attribute. Mark a `#[serde(tag = …)]` enum `deny_unknown_fields`, or its
 /// unknown keys go unseen; they are then still only as bad as this says. Avoid `flatten`, and
-/// give an `untagged` enum an `expecting` text.
+/// give an `untagged` enum an `expecting` text. A hand-written reader that needs one of several
+/// keys fails with `missing_field("this|that")`.
 #[derive(Debug, Clone, Copy)]
 pub enum Shape {
     /// An unknown key is an error, and so is `null` for an optional key.
@@ -85,7 +86,12 @@ impl At<'_> {
                 self.unknown_key(pass.shape, &path, known);
             }
             // The key is there, and was left out after its own report.
-            Reason::Missing(key) if holder.is_some_and(|holder| holder.get(key).is_some()) => {}
+            Reason::Missing(keys)
+                if holder.is_some_and(|it| keys.split('|').any(|key| it.get(key).is_some())) => {}
+            Reason::Missing(keys) if keys.contains('|') => {
+                let message = format!("needs one of the keys {}", keys.replace('|', ", "));
+                self.along(&path).error("missing-key", message);
+            }
             Reason::Missing(key) => {
                 self.along(&path).key(key).error("missing-key", format!("{key:?} is required"));
             }

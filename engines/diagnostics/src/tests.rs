@@ -136,3 +136,15 @@ fn only_the_first_problems_are_listed_and_a_fault_quotes_fewer() {
     );
     assert!(message.ends_with("and 195 more"));
 }
+
+#[test]
+fn a_list_is_not_called_short_for_an_entry_that_was_refused() {
+    let source = Source::parse(br#"{"flags": [{"id": "a"}], "events": []}"#).unwrap();
+    let checked = source.check(|report| {
+        let script: Script = report.root().read(source.value(), Shape::Strict)?;
+        report.root().key("flags").count(script.flags.len(), 1..=9);
+        report.root().key("events").count(script.events.len(), 1..=9);
+        Some(script)
+    });
+    assert_eq!(found(&checked), [("flags.0.max", "missing-key"), ("events", "too-few")]);
+}
