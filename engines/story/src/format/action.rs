@@ -1,0 +1,244 @@
+//! What an event does.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::keys::{Nullable, forms, need, nullable, one, only_true};
+use super::{Condition, FlagValue, Season, TrackMove};
+
+/// One entry of an event's `do`.
+#[derive(Debug)]
+pub struct Action {
+    pub verb: Verb,
+    pub conditions: Vec<Condition>,
+}
+
+/// An action, without its `if`.
+#[derive(Debug)]
+pub enum Verb {
+    Set {
+        flag: String,
+        value: FlagValue,
+    },
+    Add {
+        flag: String,
+        amount: f64,
+    },
+    Tell(String),
+    Cutscene(String),
+    Show(String),
+    Fight(String),
+    Ending(String),
+    Move(String),
+    Recruit(String),
+    Dismiss(String),
+    /// `None` ends the cue.
+    Music(Option<String>),
+    World(Deed),
+    Give(Gift),
+    Season(SeasonChange),
+    Sheet(SheetChange),
+}
+
+impl Verb {
+    /// The key that it is written under.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Set { .. } => "set",
+            Self::Add { .. } => "add",
+            Self::Tell(_) => "tell",
+            Self::Cutscene(_) => "cutscene",
+            Self::Show(_) => "show",
+            Self::Fight(_) => "fight",
+            Self::Ending(_) => "ending",
+            Self::Move(_) => "move",
+            Self::Recruit(_) => "recruit",
+            Self::Dismiss(_) => "dismiss",
+            Self::Music(_) => "music",
+            Self::World(_) => "world",
+            Self::Give(_) => "give",
+            Self::Season(_) => "season",
+            Self::Sheet(_) => "sheet",
+        }
+    }
+}
+
+forms!(Action, ActionKeys {
+    "set" => set: String,
+    "value" => value: FlagValue,
+    "add" => add: String,
+    "amount" => amount: f64,
+    "tell" => tell: String,
+    "cutscene" => cutscene: String,
+    "show" => show: String,
+    "fight" => fight: String,
+    "ending" => ending: String,
+    "move" => move_to: String,
+    "recruit" => recruit: String,
+    "dismiss" => dismiss: String,
+    "music" => music: Nullable<String>,
+    "world" => world: Deed,
+    "give" => give: Gift,
+    "season" => season: SeasonChange,
+    "sheet" => sheet: SheetChange,
+    "if" => conditions: Vec<Condition>,
+});
+
+impl ActionKeys {
+    fn form<E: Error>(&mut self) -> Result<Action, E> {
+        let set = self.set.take().map(|flag| {
+            need::<_, E>(&mut self.value, "value").map(|value| Verb::Set { flag, value })
+        });
+        let add = self.add.take().map(|flag| {
+            need::<_, E>(&mut self.amount, "amount").map(|amount| Verb::Add { flag, amount })
+        });
+        let verbs = [
+            set.transpose()?,
+            add.transpose()?,
+            self.tell.take().map(Verb::Tell),
+            self.cutscene.take().map(Verb::Cutscene),
+            self.show.take().map(Verb::Show),
+            self.fight.take().map(Verb::Fight),
+            self.ending.take().map(Verb::Ending),
+            self.move_to.take().map(Verb::Move),
+            self.recruit.take().map(Verb::Recruit),
+            self.dismiss.take().map(Verb::Dismiss),
+            self.music.take().map(|track| Verb::Music(track.0)),
+            self.world.take().map(Verb::World),
+            self.give.take().map(Verb::Give),
+            self.season.take().map(Verb::Season),
+            self.sheet.take().map(Verb::Sheet),
+        ];
+        let mut verbs = verbs.into_iter().flatten();
+        match (verbs.next(), verbs.next()) {
+            (Some(verb), None) => {
+                Ok(Action { verb, conditions: self.conditions.take().unwrap_or_default() })
+            }
+            (Some(first), Some(second)) => Err(E::custom(format!(
+                "has both {:?} and {:?}; write each as an action of its own",
+                first.key(),
+                second.key()
+            ))),
+            (None, _) => Err(E::missing_field(
+                "set|add|tell|cutscene|show|fight|ending|move|recruit|dismiss|music|world|give|season|sheet",
+            )),
+        }
+    }
+}
+
+/// Something for a member's bag.
+#[derive(Debug, Deserialize)]
+pub struct Gift {
+    /// The first of these that the ruleset has is given.
+    #[serde(rename = "item", deserialize_with = "one_or_several")]
+    pub alternatives: Vec<String>,
+    #[serde(default = "one")]
+    pub count: u32,
+    pub who: Option<String>,
+    pub summary: Option<String>,
+}
+
+fn one_or_several<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "must be a text, or a list of texts")]
+    enum Items {
+        One(String),
+        Several(Vec<String>),
+    }
+
+    Ok(match Items::deserialize(json)? {
+        Items::One(item) => vec![item],
+        Items::Several(items) => items,
+    })
+}
+
+/// A change to every member's sheet.
+#[derive(Debug)]
+pub enum SheetChange {
+    Condition { condition: String, state: Switch },
+    Track(TrackMove),
+}
+
+/// Whether a condition goes on or off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Switch {
+    On,
+    Off,
+}
+
+forms!(SheetChange, SheetKeys {
+    "condition" => condition: String,
+    "state" => state: Switch,
+    "track" => track: String,
+    "by" => by: i32,
+    "upTo" => up_to: i32,
+});
+
+impl SheetKeys {
+    fn form<E: Error>(&mut self) -> Result<SheetChange, E> {
+        Ok(match self.condition.take() {
+            Some(condition) => {
+                SheetChange::Condition { condition, state: need(&mut self.state, "state")? }
+            }
+            None => SheetChange::Track(TrackMove {
+                track: need(&mut self.track, "condition|track")?,
+                by: need(&mut self.by, "by")?,
+                up_to: self.up_to.take(),
+            }),
+        })
+    }
+}
+
+/// Holds a season, or lets it go.
+#[derive(Debug, Deserialize)]
+pub struct SeasonChange {
+    /// `None` is the whole world.
+    pub place: Option<String>,
+    #[serde(deserialize_with = "nullable")]
+    pub to: Option<Season>,
+    /// Whether it overrides the holds of the places inside.
+    #[serde(default, deserialize_with = "only_true")]
+    pub over: bool,
+}
+
+/// Something done to the world.
+#[derive(Debug, Deserialize)]
+pub struct Deed {
+    pub deed: DeedKind,
+    pub place: Option<String>,
+    pub group: Option<String>,
+    pub with: Option<String>,
+    pub who: Option<String>,
+}
+
+/// The kinds of deed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeedKind {
+    Help,
+    Hinder,
+    Ally,
+    Betray,
+    Befriend,
+    SetAgainst,
+    Improve,
+    Damage,
+    Take,
+    Destroy,
+    Crown,
+    Fall,
+}
+
+impl DeedKind {
+    /// The keys that a deed of this kind must have.
+    pub fn needs(self) -> &'static [&'static str] {
+        match self {
+            Self::Help | Self::Hinder | Self::Ally | Self::Betray | Self::Destroy => &["group"],
+            Self::Befriend | Self::SetAgainst => &["group", "with"],
+            Self::Improve | Self::Damage | Self::Fall => &["place"],
+            Self::Take => &["group", "place"],
+            Self::Crown => &["group", "who"],
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The members of an `if` list.
+
+use serde::Deserialize;
+use serde::de::{Error, IntoDeserializer};
+
+use super::FlagValue;
+use super::keys::{forms, need};
+
+/// Something that holds or does not.
+#[derive(Debug)]
+pub enum Condition {
+    Flag { flag: String, is: Comparison, value: FlagValue },
+    Party { person: String, is: Presence },
+    PartySize(SizeTest),
+    Any(Vec<Condition>),
+}
+
+forms!(Condition, ConditionKeys {
+    "flag" => flag: String,
+    "party" => party: String,
+    "partySize" => party_size: SizeTest,
+    "any" => any: Vec<Condition>,
+    "is" => is: String,
+    "value" => value: FlagValue,
+});
+
+impl ConditionKeys {
+    fn form<E: Error>(&mut self) -> Result<Condition, E> {
+        if let Some(flag) = self.flag.take() {
+            Ok(Condition::Flag { flag, is: self.is()?, value: need(&mut self.value, "value")? })
+        } else if let Some(person) = self.party.take() {
+            Ok(Condition::Party { person, is: self.is()? })
+        } else if let Some(test) = self.party_size.take() {
+            Ok(Condition::PartySize(test))
+        } else {
+            need(&mut self.any, "flag|party|partySize|any").map(Condition::Any)
+        }
+    }
+
+    fn is<'de, T: Deserialize<'de>, E: Error>(&mut self) -> Result<T, E> {
+        T::deserialize(need::<_, E>(&mut self.is, "is")?.into_deserializer())
+    }
+}
+
+/// How two values are compared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum Comparison {
+    #[serde(rename = "=")]
+    Equal,
+    #[serde(rename = "!=")]
+    Unequal,
+    #[serde(rename = ">")]
+    Above,
+    #[serde(rename = ">=")]
+    AtLeast,
+    #[serde(rename = "<")]
+    Below,
+    #[serde(rename = "<=")]
+    AtMost,
+}
+
+impl Comparison {
+    /// Whether `left` compares so with `right`.
+    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Above => left > right,
+            Self::AtLeast => left >= right,
+            Self::Below => left < right,
+            Self::AtMost => left <= right,
+        }
+    }
+}
+
+/// Whether someone travels with the party.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Presence {
+    In,
+    Out,
+}
+
+/// A comparison with the party's size.
+#[derive(Debug, Clone, Copy, Deserialize)]
+pub struct SizeTest {
+    pub is: Comparison,
+    pub value: u32,
+}

@@ -1,0 +1,122 @@
+//! Events, and what sets them off.
+
+use serde::Deserialize;
+use serde::de::Error;
+
+use super::keys::{forms, need, only_true};
+use super::{Action, Condition, DeedKind};
+
+/// Actions that run when a trigger is met and the conditions hold.
+#[derive(Debug, Deserialize)]
+pub struct Event {
+    pub id: String,
+    pub when: Trigger,
+    #[serde(rename = "do")]
+    pub actions: Vec<Action>,
+    #[serde(default, rename = "if")]
+    pub conditions: Vec<Condition>,
+    #[serde(default, deserialize_with = "only_true")]
+    pub repeat: bool,
+    /// Whether the GM may mark it, whatever its trigger.
+    #[serde(default, deserialize_with = "only_true")]
+    pub gm: bool,
+    pub note: Option<String>,
+    #[serde(default)]
+    pub priority: i32,
+}
+
+/// An event's `when`.
+#[derive(Debug)]
+pub enum Trigger {
+    Start,
+    Flags,
+    Gm,
+    Turn(u32),
+    Day(u32),
+    Arrive { place: String },
+    Leave { place: String },
+    Meet { person: String },
+    Deed { deed: Option<DeedKind>, place: Option<String> },
+    Fight { outcome: Outcome, fight: Option<String> },
+    Broke { prop: String },
+    Rest(Option<String>),
+    Travel { from: Option<String>, to: Option<String> },
+    Idle { turns: u32 },
+    Step { place: String, x: u32, y: u32 },
+}
+
+/// How a fight ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Victory,
+    Defeat,
+    Flee,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum On {
+    Start,
+    Flags,
+    Gm,
+    Turn,
+    Day,
+    Arrive,
+    Leave,
+    Meet,
+    Deed,
+    Fight,
+    Broke,
+    Rest,
+    Travel,
+    Idle,
+    Step,
+}
+
+forms!(Trigger, TriggerKeys {
+    "on" => on: On,
+    "turn" => turn: u32,
+    "day" => day: u32,
+    "place" => place: String,
+    "person" => person: String,
+    "deed" => deed: DeedKind,
+    "outcome" => outcome: Outcome,
+    "fight" => fight: String,
+    "prop" => prop: String,
+    "rest" => rest: String,
+    "from" => from: String,
+    "to" => to: String,
+    "turns" => turns: u32,
+    "x" => x: u32,
+    "y" => y: u32,
+});
+
+impl TriggerKeys {
+    fn form<E: Error>(&mut self) -> Result<Trigger, E> {
+        Ok(match need(&mut self.on, "on")? {
+            On::Start => Trigger::Start,
+            On::Flags => Trigger::Flags,
+            On::Gm => Trigger::Gm,
+            On::Turn => Trigger::Turn(need(&mut self.turn, "turn")?),
+            On::Day => Trigger::Day(need(&mut self.day, "day")?),
+            On::Arrive => Trigger::Arrive { place: need(&mut self.place, "place")? },
+            On::Leave => Trigger::Leave { place: need(&mut self.place, "place")? },
+            On::Meet => Trigger::Meet { person: need(&mut self.person, "person")? },
+            On::Deed => Trigger::Deed { deed: self.deed.take(), place: self.place.take() },
+            On::Fight => Trigger::Fight {
+                outcome: need(&mut self.outcome, "outcome")?,
+                fight: self.fight.take(),
+            },
+            On::Broke => Trigger::Broke { prop: need(&mut self.prop, "prop")? },
+            On::Rest => Trigger::Rest(self.rest.take()),
+            On::Travel => Trigger::Travel { from: self.from.take(), to: self.to.take() },
+            On::Idle => Trigger::Idle { turns: need(&mut self.turns, "turns")? },
+            On::Step => Trigger::Step {
+                place: need(&mut self.place, "place")?,
+                x: need(&mut self.x, "x")?,
+                y: need(&mut self.y, "y")?,
+            },
+        })
+    }
+}

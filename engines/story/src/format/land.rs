@@ -1,0 +1,143 @@
+//! What a place does to those in it: seasons, exposures and Held Ground.
+
+use serde::{Deserialize, Deserializer};
+
+use super::Condition;
+use super::keys::{number_or_object, only_true};
+
+/// A quarter of the year.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Season {
+    Spring,
+    Summer,
+    Autumn,
+    Winter,
+}
+
+/// A season that a place keeps from the start.
+#[derive(Debug, Deserialize)]
+pub struct SeasonHold {
+    pub season: Season,
+    /// `None` is the whole world.
+    pub place: Option<String>,
+}
+
+/// Harm that comes with time spent in a place.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Exposure {
+    pub id: String,
+    pub place: String,
+    pub hours: u32,
+    pub label: Option<String>,
+    pub tell: Option<String>,
+    pub tracks: Option<Vec<TrackMove>>,
+    pub applies: Option<Vec<String>>,
+    pub save: Option<Save>,
+    #[serde(default, deserialize_with = "only_true")]
+    pub spared_by_shade: bool,
+    #[serde(default, rename = "if")]
+    pub conditions: Vec<Condition>,
+}
+
+/// A move along a sheet's track, which stops at `up_to`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TrackMove {
+    pub track: String,
+    pub by: i32,
+    pub up_to: Option<i32>,
+}
+
+/// The roll that wards off an exposure's bite.
+#[derive(Debug, Deserialize)]
+pub struct Save {
+    pub save: String,
+    pub difficulty: u32,
+    pub against: Option<Against>,
+}
+
+/// What a save is against, for the modifiers that are limited to it.
+#[derive(Debug, Deserialize)]
+pub struct Against {
+    pub conditions: Option<Vec<String>>,
+    pub damage: Option<Vec<String>>,
+}
+
+/// Ground on which nobody dies.
+#[derive(Debug, Deserialize)]
+pub struct HeldGround {
+    pub id: String,
+    /// `None` is the whole world.
+    pub place: Option<String>,
+    #[serde(default, rename = "if")]
+    pub conditions: Vec<Condition>,
+    pub label: Option<String>,
+    pub tell: Option<String>,
+    pub condition: Option<String>,
+    pub marks: Option<Vec<TrackMark>>,
+    pub release: Option<Release>,
+}
+
+/// What being felled leaves on a sheet.
+#[derive(Debug, Deserialize)]
+pub struct TrackMark {
+    pub track: String,
+    pub by: i32,
+}
+
+/// What happens when the ground lets go.
+#[derive(Debug, Deserialize)]
+pub struct Release {
+    #[serde(default)]
+    pub felled: Felled,
+    pub owing: Option<Owing>,
+}
+
+/// What becomes of the felled on a release.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Felled {
+    #[default]
+    Die,
+    Down,
+}
+
+/// The dying saves that a release calls in, one for each mark.
+#[derive(Debug, Deserialize)]
+pub struct Owing {
+    pub track: Option<String>,
+    pub bonus: Option<Bonus>,
+}
+
+/// What is added to those saves.
+#[derive(Debug)]
+pub enum Bonus {
+    Fixed(i32),
+    Flag(String),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FlagBonus {
+    flag: String,
+}
+
+impl From<i32> for Bonus {
+    fn from(bonus: i32) -> Self {
+        Self::Fixed(bonus)
+    }
+}
+
+impl From<FlagBonus> for Bonus {
+    fn from(bonus: FlagBonus) -> Self {
+        Self::Flag(bonus.flag)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bonus {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        number_or_object::<i32, FlagBonus, _, _>(json, "a whole number, or an object with \"flag\"")
+    }
+}

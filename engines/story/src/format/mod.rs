@@ -1,0 +1,97 @@
+//! A story script as its author writes it. These types fix its shape, and `check` does the rest.
+
+mod action;
+mod condition;
+mod cutscene;
+mod event;
+mod fight;
+mod flag;
+mod keys;
+mod land;
+
+use serde::Deserialize;
+
+pub use action::{Action, Deed, DeedKind, Gift, SeasonChange, SheetChange, Switch, Verb};
+pub use condition::{Comparison, Condition, Presence, SizeTest};
+pub use cutscene::{Cutscene, Expression, PLAYER, Page, Scene};
+pub use event::{Event, Outcome, Trigger};
+pub use fight::{Adjust, Call, Creature, Fight, Level, PartySizes, Variant};
+pub use flag::{Clock, Flag, FlagKind, FlagValue, Quest};
+pub use land::{
+    Against, Bonus, Exposure, Felled, HeldGround, Owing, Release, Save, Season, SeasonHold,
+    TrackMark, TrackMove,
+};
+
+/// A whole script.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Document {
+    pub story_version: u32,
+    pub intro: Option<Intro>,
+    #[serde(default)]
+    pub flags: Vec<Flag>,
+    #[serde(default)]
+    pub directions: Vec<Direction>,
+    #[serde(default)]
+    pub events: Vec<Event>,
+    #[serde(default)]
+    pub cutscenes: Vec<Cutscene>,
+    #[serde(default)]
+    pub fights: Vec<Fight>,
+    #[serde(default)]
+    pub endings: Vec<Ending>,
+    #[serde(default)]
+    pub knowledge: Vec<Knowledge>,
+    #[serde(default)]
+    pub seasons: Vec<SeasonHold>,
+    #[serde(default)]
+    pub exposures: Vec<Exposure>,
+    #[serde(default)]
+    pub held_ground: Vec<HeldGround>,
+}
+
+/// How the game opens.
+#[derive(Debug, Deserialize)]
+pub struct Intro {
+    pub mode: IntroMode,
+    #[serde(default)]
+    pub locked: bool,
+    pub text: String,
+}
+
+/// Whether an intro is the first reply itself, or guidance for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum IntroMode {
+    Defined,
+    Guided,
+}
+
+/// Guidance that the GM gets on every turn on which its conditions hold.
+#[derive(Debug, Deserialize)]
+pub struct Direction {
+    pub id: String,
+    pub text: String,
+    #[serde(default, rename = "if")]
+    pub conditions: Vec<Condition>,
+}
+
+/// Something that the GM is told when its person or its subject is in the scene.
+#[derive(Debug, Deserialize)]
+pub struct Knowledge {
+    pub id: String,
+    pub text: String,
+    pub person: Option<String>,
+    pub keys: Option<Vec<String>>,
+    #[serde(default, rename = "if")]
+    pub conditions: Vec<Condition>,
+}
+
+/// A way for the story to end.
+#[derive(Debug, Deserialize)]
+pub struct Ending {
+    pub id: String,
+    pub title: String,
+    pub epilogue: String,
+    pub cutscene: Option<String>,
+}

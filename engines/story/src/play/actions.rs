@@ -1,0 +1,90 @@
+//! Fires an event: the part that is done at once, whoever fired it.
+
+use loremesh_proto::turn::v1::{Command, Origin, Piece, Record};
+use loremesh_tags::Tag;
+
+use super::story::Story;
+use crate::script::{Effect, Ending, Event, Place};
+
+/// What an event did.
+#[derive(Default)]
+pub(super) struct Fired<'s> {
+    /// Its record, then its gifts and moves.
+    pub pieces: Vec<Piece>,
+    /// Whether any action has an `if`.
+    pub branched: bool,
+    /// The indexes of the actions done.
+    pub acts: Vec<u32>,
+    pub moves: Vec<&'s Place>,
+    pub ending: Option<&'s Ending>,
+    music: Option<&'s str>,
+    set: Vec<String>,
+    shown: Vec<&'s str>,
+}
+
+/// Runs the event's actions in order. What it has to tell is left to `Telling`.
+pub(super) fn fire<'s>(story: &mut Story<'s>, event: &'s Event, origin: Origin) -> Fired<'s> {
+    story.record_firing(event);
+    let mut fired = Fired::default();
+    for (action, index) in event.actions.iter().zip(0..) {
+        fired.branched |= !action.conditions.is_empty();
+        if story.holds(&action.conditions) && fired.apply(story, &action.effect, origin).is_some() {
+            fired.acts.push(index);
+        }
+    }
+    fired.pieces.insert(0, fired.record(event, origin).into());
+    fired
+}
+
+impl<'s> Fired<'s> {
+    /// `None` if the action is skipped.
+    fn apply(&mut self, story: &mut Story<'s>, effect: &'s Effect, origin: Origin) -> Option<()> {
+        match effect {
+            Effect::Set(flag, value) => {
+                self.set.push(format!("{}={}", flag.declared.id, story.set(flag, *value)));
+            }
+            Effect::Add(flag, amount) => {
+                let sum = story.sum(flag, *amount)?;
+                self.set.push(format!("{}={}", flag.declared.id, story.set(flag, sum)));
+            }
+            Effect::Show(flag) => {
+                let id = &flag.declared.id;
+                if !story.state.shown.contains(id) {
+                    story.state.shown.push(id.clone());
+                }
+                self.shown.push(id);
+            }
+            Effect::Music(track) => {
+                story.state.music.clone_from(track);
+                self.music = Some(track);
+            }
+            Effect::End(ending) if self.ending.is_none() => {
+                story.state.endings.push(ending.shown.id.clone());
+                self.ending = Some(ending);
+            }
+            Effect::Move(place) => {
+                let command = Command::new("place", origin).with("name", &place.name);
+                self.pieces.push(command.with("id", &place.id).into());
+                self.moves.push(place);
+            }
+            Effect::Give(gift) => {
+                self.pieces.push(Command { origin: origin.into(), ..gift.clone() }.into());
+            }
+            Effect::End(_) | Effect::Sheet(_) | Effect::Tell(_) | Effect::Play(_) => {}
+        }
+        Some(())
+    }
+
+    fn record(&self, event: &Event, origin: Origin) -> Record {
+        let acts = || self.acts.iter().map(u32::to_string).collect::<Vec<_>>().join(";");
+        Tag::new("story")
+            .with("event", &event.id)
+            .maybe("ending", self.ending.map(|ending| &ending.shown.id))
+            .maybe("music", self.music)
+            .maybe("set", (!self.set.is_empty()).then(|| self.set.join(";")))
+            .maybe("show", (!self.shown.is_empty()).then(|| self.shown.join(";")))
+            .maybe("acts", self.branched.then(acts))
+            .maybe("by", (origin == Origin::StoryEvent).then_some("engine"))
+            .accepted()
+    }
+}

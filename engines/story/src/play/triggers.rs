@@ -1,0 +1,70 @@
+//! Which event fires next.
+
+use std::cmp::Reverse;
+
+use super::route::Route;
+use super::story::Story;
+use crate::script::{Event, Trigger};
+use crate::words::Found;
+
+/// All that triggers look at, besides the story's own state.
+pub(super) struct Occasion<'a> {
+    pub turn: u32,
+    pub day: u32,
+    pub route: Route<'a>,
+    /// The phrases in the latest reply.
+    pub said: &'a Found,
+    /// The ids and labels of the latest reply's rests, folded.
+    pub rests: Vec<String>,
+    /// The replies in a row with no event and no change of place.
+    pub quiet_replies: u32,
+    pub quiet_event_fired: bool,
+}
+
+impl Occasion<'_> {
+    /// The first ready event, or if that is a quiet one, the ready quiet event of highest priority.
+    pub fn next_event<'s>(&self, story: &Story<'s>) -> Option<&'s Event> {
+        let mut ready = story.script.events.iter().filter(|event| self.is_ready(story, event));
+        let first = ready.next()?;
+        if !is_quiet(first) {
+            return Some(first);
+        }
+        let rivals = ready.filter(|event| is_quiet(event));
+        std::iter::once(first).chain(rivals).min_by_key(|event| Reverse(event.priority))
+    }
+
+    fn is_ready(&self, story: &Story<'_>, event: &Event) -> bool {
+        let firing = story.firing(event);
+        let spent = firing.this_turn || (firing.ever && !event.repeat);
+        let crowded_out = self.quiet_event_fired && is_quiet(event);
+        !spent && !crowded_out && self.is_met(story, event) && story.holds(&event.conditions)
+    }
+
+    fn is_met(&self, story: &Story<'_>, event: &Event) -> bool {
+        let firing = story.firing(event);
+        let first = !firing.ever;
+        let armed = first || firing.armed_again;
+        match &event.trigger {
+            Trigger::Gm => false,
+            Trigger::Start => first && self.turn <= 1,
+            Trigger::Turn(turn) => first && self.turn >= *turn,
+            Trigger::Day(day) => first && self.day >= *day,
+            Trigger::Flags => armed,
+            Trigger::Arrive(place) => armed && self.route.here.is_in(place),
+            Trigger::Leave(place) => self.route.has_left(place),
+            Trigger::Travel { from, to } => {
+                self.route.has_travelled(from.as_deref(), to.as_deref())
+            }
+            Trigger::Meet(person) if first => story.state.met.binary_search(&person.id).is_ok(),
+            Trigger::Meet(person) => self.said.has(person.phrase),
+            Trigger::Rest(None) => !self.rests.is_empty(),
+            Trigger::Rest(Some(rest)) => self.rests.contains(rest),
+            Trigger::Idle(replies) => self.quiet_replies >= *replies,
+        }
+    }
+}
+
+/// Whether an event is of a kind that fills a lull. Only one of those fires on a turn.
+pub(super) fn is_quiet(event: &Event) -> bool {
+    matches!(event.trigger, Trigger::Rest(_) | Trigger::Travel { .. } | Trigger::Idle(_))
+}

@@ -1,0 +1,237 @@
+//! Turns a stored script into one that is ready to play.
+
+use std::sync::Arc;
+
+use loremesh_diagnostics::{Code, Fault};
+use loremesh_proto::story::v1 as view;
+use loremesh_proto::turn::v1::{Command, Gift, Origin};
+use loremesh_proto::world::v1::Gazetteer;
+use loremesh_text::{fold, one_line};
+
+use super::{
+    Action, Atlas, Condition, Direction, Effect, Ending, Event, Flag, Knowledge, List, Page,
+    Person, Place, Scene, Script, Speaker, Trigger, standing,
+};
+use crate::format::{self, Document, PLAYER, SheetChange, Switch, Verb};
+use crate::words::PhraseList;
+
+impl Script {
+    /// Compiles JSON that was checked before it was stored.
+    ///
+    /// Fails if the script names a place or a person that `world` lacks.
+    pub fn compile(content: &[u8], world: &Gazetteer) -> Result<Self, Fault> {
+        let story: Document = loremesh_diagnostics::load(content)?;
+        let mut phrases = PhraseList::default();
+        let flags = story.flags.into_iter().enumerate();
+        let names = Names {
+            flags: flags.map(|(index, it)| (it.id.clone(), flag(index, it))).collect(),
+            people: people(world, &mut phrases),
+            atlas: Atlas::new(world),
+        };
+        let scenes: List<_> = each(story.cutscenes, |it| Ok((it.id, names.scene(it.scene)?)))?;
+        let endings = each(story.endings, |it| Ok((it.id.clone(), ending(it, &scenes)?)))?;
+        let plot = Plot { names: &names, scenes: &scenes, endings: &endings };
+        let events = story.events.into_iter().enumerate();
+        let events = each(events, |(index, it)| Ok((it.id.clone(), plot.event(index, it)?)))?;
+        let directions = each(story.directions, |it| {
+            Ok(Direction { text: it.text, conditions: names.conditions(it.conditions)? })
+        })?;
+        let knowledge = each(story.knowledge, |it| names.knowledge(it, &mut phrases))?;
+        let phrases = phrases.build().map_err(|error| {
+            Fault::new(Code::Limit, format!("the story has too many names and keys: {error}"))
+        })?;
+        let Names { flags, people, atlas } = names;
+        let standing = standing::sections(&events, &flags);
+        Ok(Self { flags, events, endings, directions, knowledge, people, atlas, phrases, standing })
+    }
+}
+
+fn each<T, U, All: FromIterator<U>>(
+    entries: impl IntoIterator<Item = T>,
+    compile: impl FnMut(T) -> Result<U, Fault>,
+) -> Result<All, Fault> {
+    entries.into_iter().map(compile).collect()
+}
+
+fn find<T>(list: &List<Arc<T>>, what: &str, id: &str) -> Result<Arc<T>, Fault> {
+    list.get(id).cloned().ok_or_else(|| {
+        Fault::new(Code::InvalidStory, format!("the story names the unknown {what} {id:?}"))
+    })
+}
+
+fn unsupported(event: &str) -> Fault {
+    let message = format!("the event {event:?} has a trigger or an action that is not played");
+    Fault::new(Code::Unsupported, message)
+}
+
+fn flag(index: usize, declared: format::Flag) -> Arc<Flag> {
+    Arc::new(Flag { index, declared })
+}
+
+fn people(world: &Gazetteer, phrases: &mut PhraseList) -> List<Arc<Person>> {
+    let named = world.people.iter().filter(|person| person.named).filter_map(|person| {
+        let (id, phrase) = (person.id.clone(), phrases.add(&person.name)?);
+        let (name, folded) = (one_line(&person.name), fold(&person.name));
+        Some((id.clone(), Arc::new(Person { id, name, folded, phrase })))
+    });
+    named.collect()
+}
+
+fn ending(ending: format::Ending, scenes: &List<Arc<Scene>>) -> Result<Arc<Ending>, Fault> {
+    let format::Ending { id, title, epilogue, cutscene } = ending;
+    let scene = cutscene.map(|id| find(scenes, "cutscene", &id)).transpose()?;
+    Ok(Arc::new(Ending { shown: view::Ending { id, title, epilogue }, scene }))
+}
+
+/// What any part of a script may name.
+struct Names {
+    flags: List<Arc<Flag>>,
+    people: List<Arc<Person>>,
+    atlas: Atlas,
+}
+
+impl Names {
+    fn flag(&self, id: &str) -> Result<Arc<Flag>, Fault> {
+        find(&self.flags, "flag", id)
+    }
+
+    fn person(&self, id: &str) -> Result<Arc<Person>, Fault> {
+        find(&self.people, "person", id)
+    }
+
+    fn place(&self, id: &str) -> Result<Arc<Place>, Fault> {
+        find(&self.atlas.places, "place", id)
+    }
+
+    fn conditions(&self, conditions: Vec<format::Condition>) -> Result<Vec<Condition>, Fault> {
+        each(conditions, |condition| {
+            Ok(match condition {
+                format::Condition::Flag { flag, is, value } => {
+                    Condition::Flag { index: self.flag(&flag)?.index, is, value }
+                }
+                format::Condition::Party { person, is } => {
+                    Condition::Party { person: self.person(&person)?, is }
+                }
+                format::Condition::PartySize(test) => Condition::PartySize(test),
+                format::Condition::Any(members) => Condition::Any(self.conditions(members)?),
+            })
+        })
+    }
+
+    fn scene(&self, scene: format::Scene) -> Result<Arc<Scene>, Fault> {
+        Ok(Arc::new(match scene {
+            format::Scene::Beats(beats) => Scene::Beats(beats),
+            format::Scene::Pages { pages, background } => Scene::Pages {
+                pages: each(pages, |page| self.page(page))?,
+                background: background.unwrap_or_default(),
+            },
+        }))
+    }
+
+    fn page(&self, page: format::Page) -> Result<Page, Fault> {
+        let speaker = match page.speaker.as_deref() {
+            None => Speaker::Narrator,
+            Some(PLAYER) => Speaker::Player,
+            Some(id) => Speaker::Person(self.person(id)?),
+        };
+        let conditions = self.conditions(page.conditions)?;
+        Ok(Page { text: page.text, speaker, expression: page.expression.name(), conditions })
+    }
+
+    fn knowledge(
+        &self,
+        entry: format::Knowledge,
+        phrases: &mut PhraseList,
+    ) -> Result<Knowledge, Fault> {
+        Ok(Knowledge {
+            id: entry.id,
+            text: entry.text,
+            person: entry.person.map(|id| self.person(&id)).transpose()?,
+            keys: entry.keys.iter().flatten().filter_map(|key| phrases.add(key)).collect(),
+            conditions: self.conditions(entry.conditions)?,
+        })
+    }
+
+    fn trigger(&self, event: &str, trigger: format::Trigger) -> Result<Trigger, Fault> {
+        use format::Trigger as On;
+        let place = |id: Option<String>| id.map(|id| self.place(&id)).transpose();
+        Ok(match trigger {
+            On::Start => Trigger::Start,
+            On::Flags => Trigger::Flags,
+            On::Gm => Trigger::Gm,
+            On::Turn(turn) => Trigger::Turn(turn),
+            On::Day(day) => Trigger::Day(day),
+            On::Arrive { place } => Trigger::Arrive(self.place(&place)?),
+            On::Leave { place } => Trigger::Leave(self.place(&place)?),
+            On::Meet { person } => Trigger::Meet(self.person(&person)?),
+            On::Rest(rest) => Trigger::Rest(rest.as_deref().map(fold)),
+            On::Travel { from, to } => Trigger::Travel { from: place(from)?, to: place(to)? },
+            On::Idle { turns } => Trigger::Idle(turns),
+            _ => return Err(unsupported(event)),
+        })
+    }
+}
+
+/// What an event may name.
+struct Plot<'a> {
+    names: &'a Names,
+    scenes: &'a List<Arc<Scene>>,
+    endings: &'a List<Arc<Ending>>,
+}
+
+impl Plot<'_> {
+    fn event(&self, index: usize, event: format::Event) -> Result<Event, Fault> {
+        let format::Event { id, when, actions, conditions, repeat, gm, note, priority } = event;
+        let trigger = self.names.trigger(&id, when)?;
+        let conditions = self.names.conditions(conditions)?;
+        let actions = each(actions, |action| {
+            let conditions = self.names.conditions(action.conditions)?;
+            Ok(Action { effect: self.effect(&id, action.verb)?, conditions })
+        })?;
+        Ok(Event { index, id, trigger, conditions, actions, repeat, gm, note, priority })
+    }
+
+    fn effect(&self, event: &str, verb: Verb) -> Result<Effect, Fault> {
+        Ok(match verb {
+            Verb::Set { flag, value } => Effect::Set(self.names.flag(&flag)?, value),
+            Verb::Add { flag, amount } => Effect::Add(self.names.flag(&flag)?, amount),
+            Verb::Show(flag) => Effect::Show(self.names.flag(&flag)?),
+            Verb::Music(track) => Effect::Music(track.unwrap_or_default()),
+            Verb::Ending(id) => Effect::End(find(self.endings, "ending", &id)?),
+            Verb::Move(place) => Effect::Move(self.names.place(&place)?),
+            Verb::Give(gift) => Effect::Give(give(event, gift)),
+            Verb::Sheet(change) => Effect::Sheet(sheet(change)),
+            Verb::Tell(text) => Effect::Tell(text),
+            Verb::Cutscene(id) => Effect::Play(find(self.scenes, "cutscene", &id)?),
+            _ => return Err(unsupported(event)),
+        })
+    }
+}
+
+fn give(event: &str, gift: format::Gift) -> Command {
+    let add = Command::new("inventory", Origin::Unspecified).with("action", "add");
+    let mut command = add.with("count", gift.count);
+    for (key, value) in [("who", gift.who), ("summary", gift.summary)] {
+        command.attributes.extend(value.map(|value| (key.to_owned(), value)));
+    }
+    let alternatives = gift.alternatives.iter().map(|item| item.trim().to_owned()).collect();
+    Command { gift: Some(Gift { event: event.to_owned(), alternatives }), ..command }
+}
+
+fn sheet(change: SheetChange) -> Command {
+    let command = Command::new("sheet", Origin::Unspecified).with("who", "party");
+    match change {
+        SheetChange::Condition { condition, state } => command
+            .with("op", "condition")
+            .with("condition", condition.trim())
+            .with("state", if state == Switch::On { "on" } else { "off" }),
+        SheetChange::Track(change) => {
+            let command = command.with("op", "track").with("track", change.track.trim());
+            let command = command.with("by", change.by);
+            match change.up_to {
+                Some(stop) => command.with("upto", stop),
+                None => command,
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! A script bound to its world, with every id resolved, so that a turn looks nothing up by name.
+
+mod atlas;
+mod compile;
+mod standing;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use loremesh_proto::story::v1 as view;
+use loremesh_proto::turn::v1::{Command, Section};
+
+pub(crate) use self::atlas::{Atlas, Place, Position};
+use crate::format::{self, Comparison, FlagValue, Presence, SizeTest};
+use crate::words::{Matcher, Phrase};
+
+/// A script that is ready to play. Compile it once and share it.
+#[derive(Debug)]
+pub struct Script {
+    pub(crate) flags: List<Arc<Flag>>,
+    pub(crate) events: List<Event>,
+    pub(crate) endings: List<Arc<Ending>>,
+    pub(crate) directions: Vec<Direction>,
+    pub(crate) knowledge: Vec<Knowledge>,
+    /// Everyone in the world who has a name, since an edit may wait for any of them.
+    pub(crate) people: List<Arc<Person>>,
+    pub(crate) atlas: Atlas,
+    /// Finds those names, and the keys of the knowledge.
+    pub(crate) phrases: Matcher,
+    pub(crate) standing: Vec<Section>,
+}
+
+/// Entries in script order, which can also be found by id.
+#[derive(Debug)]
+pub(crate) struct List<T> {
+    entries: Vec<T>,
+    indexes: BTreeMap<String, usize>,
+}
+
+impl<T> List<T> {
+    pub fn get(&self, id: &str) -> Option<&T> {
+        self.entries.get(*self.indexes.get(id)?)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, T> {
+        self.entries.iter()
+    }
+}
+
+impl<T> FromIterator<(String, T)> for List<T> {
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
+        let numbered = entries.into_iter().enumerate();
+        let (indexes, entries) = numbered.map(|(index, (id, entry))| ((id, index), entry)).unzip();
+        Self { entries, indexes }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Flag {
+    pub index: usize,
+    pub declared: format::Flag,
+}
+
+#[derive(Debug)]
+pub(crate) struct Person {
+    pub id: String,
+    pub name: String,
+    /// The name as it is compared with the party's.
+    pub folded: String,
+    pub phrase: Phrase,
+}
+
+#[derive(Debug)]
+pub(crate) enum Condition {
+    Flag { index: usize, is: Comparison, value: FlagValue },
+    Party { person: Arc<Person>, is: Presence },
+    PartySize(SizeTest),
+    Any(Vec<Condition>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Direction {
+    pub text: String,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Knowledge {
+    pub id: String,
+    pub text: String,
+    pub person: Option<Arc<Person>>,
+    pub keys: Vec<Phrase>,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Event {
+    pub index: usize,
+    pub id: String,
+    pub trigger: Trigger,
+    pub conditions: Vec<Condition>,
+    pub actions: Vec<Action>,
+    pub repeat: bool,
+    pub gm: bool,
+    pub note: Option<String>,
+    pub priority: i32,
+}
+
+#[derive(Debug)]
+pub(crate) enum Trigger {
+    Start,
+    Flags,
+    Gm,
+    Turn(u32),
+    Day(u32),
+    Arrive(Arc<Place>),
+    Leave(Arc<Place>),
+    Meet(Arc<Person>),
+    /// A rest's id or label, folded.
+    Rest(Option<String>),
+    Travel {
+        from: Option<Arc<Place>>,
+        to: Option<Arc<Place>>,
+    },
+    Idle(u32),
+}
+
+#[derive(Debug)]
+pub(crate) struct Action {
+    pub effect: Effect,
+    pub conditions: Vec<Condition>,
+}
+
+/// What an action does. A command lacks only its origin.
+#[derive(Debug)]
+pub(crate) enum Effect {
+    Set(Arc<Flag>, FlagValue),
+    Add(Arc<Flag>, f64),
+    Show(Arc<Flag>),
+    /// An empty track ends the cue.
+    Music(String),
+    End(Arc<Ending>),
+    Move(Arc<Place>),
+    Give(Command),
+    Sheet(Command),
+    Tell(String),
+    Play(Arc<Scene>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Scene {
+    Beats(Vec<String>),
+    Pages { pages: Vec<Page>, background: String },
+}
+
+#[derive(Debug)]
+pub(crate) struct Page {
+    pub text: String,
+    pub speaker: Speaker,
+    pub expression: String,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Speaker {
+    Narrator,
+    Player,
+    Person(Arc<Person>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Ending {
+    pub shown: view::Ending,
+    pub scene: Option<Arc<Scene>>,
+}

@@ -1,0 +1,18 @@
+//! The engine, tested through its public calls.
+
+mod checking;
+mod edits;
+mod game;
+mod knowledge;
+mod marks;
+mod progress;
+mod properties;
+mod telling;
+mod triggers;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
