@@ -15,12 +15,10 @@ pub(super) fn check(at: &At<'_>, event: &Event, names: &Names<'_>) {
     flags::check_conditions(at, &event.conditions, names);
     at.text_if_any("note", &event.note, 200);
     at.key("priority").within(event.priority, -100..=100);
-    for (action_at, action) in at.entries("do", &event.actions, 1..=32) {
-        actions::check(&action_at, action, names);
-        if event.repeat {
-            loops::check(at, &event.when, &action.verb, names);
-        }
+    for (at, action) in at.entries("do", &event.actions, 1..=32) {
+        actions::check(&at, action, names);
     }
+    loops::check(at, event, names);
 }
 
 fn check_trigger(at: &At<'_>, trigger: &Trigger, names: &Names<'_>) {

@@ -1,5 +1,6 @@
 //! What a script may refer to: its own entries, and the world's places and people.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
@@ -7,7 +8,7 @@ use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson, GazetteerPlace};
 use loremesh_text::{cut, fold};
 
 use super::strings::is_number;
-use crate::format::{Cutscene, Document, Ending, Fight, Flag};
+use crate::format::{Cutscene, Document, Ending, Fight, Flag, Scene};
 
 /// Things of one kind, by id.
 pub(super) struct Table<'a, T> {
@@ -33,18 +34,31 @@ impl<'a, T> Table<'a, T> {
         }
         found
     }
+}
 
-    /// As `find`, for things that an author may have called by name instead of by id.
-    fn find_named(&self, at: &At<'_>, id: &str, name: impl Fn(&T) -> &str) -> Option<&'a T> {
-        let found = self.get(id);
+/// Things of the world, which an author may have called by name instead of by id.
+struct WorldTable<'a, T> {
+    table: Table<'a, T>,
+    ids_by_name: BTreeMap<String, &'a str>,
+}
+
+impl<'a, T> WorldTable<'a, T> {
+    fn new(what: &'static str, list: &'a [T], id_and_name: impl Fn(&T) -> (&str, &str)) -> Self {
+        let ids_by_name =
+            list.iter().map(&id_and_name).map(|(id, name)| (fold(name), id)).collect();
+        Self { table: Table::new(what, list, |entry| id_and_name(entry).0), ids_by_name }
+    }
+
+    fn find(&self, at: &At<'_>, id: &str) -> Option<&'a T> {
+        let found = self.table.get(id);
         if found.is_none() {
-            let (what, written) = (self.what, fold(id));
-            let hint = match self.entries.iter().find(|(_, entry)| fold(name(entry)) == written) {
-                Some((id, _)) => format!("; write the id, {id:?}"),
-                None if self.entries.is_empty() => "; without a world a story can name none".into(),
+            let hint = match self.ids_by_name.get(&fold(id)) {
+                Some(id) => format!("; write the id, {id:?}"),
+                None if self.ids_by_name.is_empty() => "; it has none at all".to_owned(),
                 None => String::new(),
             };
-            at.error("unknown-name", format!("the world has no {what} {:?}{hint}", cut(id, 120)));
+            let (what, id) = (self.table.what, cut(id, 120));
+            at.error("unknown-name", format!("the world has no {what} {id:?}{hint}"));
         }
         found
     }
@@ -55,8 +69,9 @@ pub(super) struct Names<'a> {
     pub cutscenes: Table<'a, Cutscene>,
     pub fights: Table<'a, Fight>,
     pub endings: Table<'a, Ending>,
-    places: Option<Table<'a, GazetteerPlace>>,
-    people: Option<Table<'a, GazetteerPerson>>,
+    places: Option<WorldTable<'a, GazetteerPlace>>,
+    people: Option<WorldTable<'a, GazetteerPerson>>,
+    scene_texts: OnceCell<BTreeMap<&'a str, String>>,
 }
 
 impl<'a> Names<'a> {
@@ -66,15 +81,18 @@ impl<'a> Names<'a> {
             cutscenes: Table::new("cutscene", &story.cutscenes, |scene| &scene.id),
             fights: Table::new("fight", &story.fights, |fight| &fight.id),
             endings: Table::new("ending", &story.endings, |ending| &ending.id),
-            places: world.map(|world| Table::new("place", &world.places, |place| &place.id)),
-            people: world.map(|world| Table::new("person", &world.people, |person| &person.id)),
+            places: world
+                .map(|world| WorldTable::new("place", &world.places, |it| (&it.id, &it.name))),
+            people: world
+                .map(|world| WorldTable::new("person", &world.people, |it| (&it.id, &it.name))),
+            scene_texts: OnceCell::new(),
         }
     }
 
     /// Refuses a place that the world lacks, or with no world to ask, an id that no place has.
     pub fn place(&self, at: &At<'_>, id: &str) {
         if let Some(places) = &self.places {
-            places.find_named(at, id, |place| &place.name);
+            places.find(at, id);
         } else if !is_place_id(id) {
             at.error("bad-id", "must be a place's id, such as \"p3\" or \"e1\"");
         }
@@ -90,7 +108,7 @@ impl<'a> Names<'a> {
     /// As [`place`](Self::place). A person must also have a name of their own.
     pub fn person(&self, at: &At<'_>, id: &str) {
         if let Some(people) = &self.people {
-            let person = people.find_named(at, id, |person| &person.name);
+            let person = people.find(at, id);
             if person.is_some_and(|person| !person.named) {
                 at.error("unnamed", format!("{id:?} is known only by a role, and has no name"));
             }
@@ -101,9 +119,27 @@ impl<'a> Names<'a> {
 
     /// A person's own name, if the world is at hand and gives them one.
     pub fn name_of(&self, id: &str) -> Option<&'a str> {
-        let person = self.people.as_ref()?.get(id)?;
+        let person = self.people.as_ref()?.table.get(id)?;
         person.named.then_some(&person.name)
     }
+
+    /// A cutscene's beats or pages, folded, one to a line.
+    pub fn text_of(&self, cutscene: &str) -> &str {
+        let texts = self.scene_texts.get_or_init(|| {
+            self.cutscenes.entries.iter().map(|(id, it)| (*id, folded_text(&it.scene))).collect()
+        });
+        texts.get(cutscene).map_or("", String::as_str)
+    }
+}
+
+fn folded_text(scene: &Scene) -> String {
+    /// A longer scene is refused anyway, so searching the rest would only slow the refusal.
+    const LONGEST_SCENE: usize = 40 * 601;
+    let lines: Vec<&str> = match scene {
+        Scene::Beats(beats) => beats.iter().map(String::as_str).collect(),
+        Scene::Pages { pages, .. } => pages.iter().map(|page| page.text.as_str()).collect(),
+    };
+    fold(cut(&lines.join("\n"), LONGEST_SCENE))
 }
 
 fn is_place_id(id: &str) -> bool {
