@@ -4,6 +4,7 @@ mod checking;
 mod edits;
 mod game;
 mod knowledge;
+mod manual;
 mod marks;
 mod progress;
 mod properties;
