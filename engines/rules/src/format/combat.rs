@@ -1,0 +1,149 @@
+//! The `combat` block, as far as sheets and checks read it.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Effect, Unread, exactly_one};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Combat {
+    pub health: Option<Health>,
+    pub conditions: Vec<ConditionEffect>,
+    pub levels: Vec<LevelEffect>,
+    pub dying: Option<Dying>,
+    pub threat: Threat,
+    #[serde(flatten)]
+    pub unread: IgnoredAny,
+}
+
+/// The older `battle` block, of which only `health` is read.
+#[derive(Debug, Deserialize)]
+pub struct Battle {
+    pub health: Option<Health>,
+    #[serde(flatten)]
+    pub unread: IgnoredAny,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "WrittenHealth")]
+pub enum Health {
+    /// Down at 0.
+    Pool(String),
+    /// Down when full.
+    Track(String),
+}
+
+#[derive(Deserialize)]
+struct WrittenHealth {
+    pool: Option<String>,
+    track: Option<String>,
+}
+
+impl TryFrom<WrittenHealth> for Health {
+    type Error = String;
+
+    fn try_from(keys: WrittenHealth) -> Result<Self, String> {
+        exactly_one([keys.pool.map(Self::Pool), keys.track.map(Self::Track)], "pool and track")
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ConditionEffect {
+    pub condition: String,
+    #[serde(flatten)]
+    pub effect: Effect,
+}
+
+/// Applies while a track or a derived value is at least `at`.
+#[derive(Debug, Deserialize)]
+pub struct LevelEffect {
+    pub track: Option<String>,
+    pub derived: Option<String>,
+    pub at: f64,
+    #[serde(flatten)]
+    pub effect: Effect,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Threat {
+    pub tiers: Vec<ThreatTier>,
+    #[serde(flatten)]
+    pub unread: IgnoredAny,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ThreatTier {
+    pub id: String,
+    pub loot: Option<String>,
+    #[serde(flatten)]
+    pub unread: IgnoredAny,
+}
+
+/// Death saves. Each track's maximum is the count that is needed.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Dying {
+    pub kind: DyingKind,
+    pub successes: String,
+    pub failures: String,
+    pub dice: DiceSet,
+    pub succeed_at: i32,
+    #[serde(default)]
+    pub naturals: DyingNaturals,
+    #[serde(default)]
+    pub damage_while_down: Failures,
+    #[serde(default)]
+    pub critical_while_down: Failures,
+    pub condition: Option<String>,
+    #[serde(default)]
+    pub as_save: bool,
+    pub instant_death: Option<InstantDeath>,
+    pub knock_out: Unread,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DyingKind {
+    Saves,
+}
+
+/// Some dice of one size.
+#[derive(Debug, Clone, Copy, Deserialize)]
+pub struct DiceSet {
+    pub count: u32,
+    pub sides: u32,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct DyingNaturals {
+    pub max: TopFace,
+    pub min: Failures,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TopFace {
+    #[default]
+    None,
+    #[serde(rename = "revive-1")]
+    Revive,
+    Success,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Failures {
+    #[default]
+    None = 0,
+    OneFailure = 1,
+    TwoFailures = 2,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum InstantDeath {
+    OverflowAtLeastMax,
+}

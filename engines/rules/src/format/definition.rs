@@ -1,0 +1,210 @@
+//! A whole ruleset file.
+
+use loremesh_diagnostics::{At, Code, Fault, Report, Shape};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
+
+use super::{
+    Advancement, Battle, Combat, Field, Health, Keyed, Layout, List, LiveLayout, Pool, Resolution,
+    Rest, Unread,
+};
+use crate::catalog::Catalog;
+use crate::items::Items;
+use crate::layers::Layer;
+
+/// A ruleset file, typed.
+#[derive(Debug)]
+pub struct Definition {
+    pub header: Header,
+    pub resolution: Resolution,
+    pub sheet: Layout,
+    pub rests: Keyed<Rest>,
+    pub gm: Gm,
+    pub party: Option<PartySheet>,
+    pub catalogs: Keyed<Catalog>,
+    pub items: Option<Items>,
+    pub layers: Keyed<Layer>,
+    pub combat: Combat,
+}
+
+impl Definition {
+    /// Reads each block apart, so that a broken one does not hide the problems of the others.
+    /// Without the sheet's layout nothing else can be judged.
+    pub(crate) fn read(file: &Value, root: &At) -> Option<Self> {
+        let header = root.read(file, Shape::Lenient);
+        let resolution = file.get("resolution");
+        let resolution =
+            resolution.and_then(|value| Resolution::read(value, &root.key("resolution")));
+        let sheet = block(file, root, "sheet", Shape::StrictUnder(&["migrations"]));
+        let mut combat: Combat = block(file, root, "combat", Shape::Lenient).unwrap_or_default();
+        let battle: Option<Battle> = block(file, root, "battle", Shape::Lenient);
+        combat.health = combat.health.or(battle.and_then(|battle| battle.health));
+        Some(Self {
+            header: header.unwrap_or_default(),
+            resolution: resolution.unwrap_or_default(),
+            rests: block(file, root, "rests", Shape::Lenient).unwrap_or_default(),
+            gm: block(file, root, "gm", Shape::Lenient).unwrap_or_default(),
+            party: block(file, root, "party", Shape::Lenient),
+            catalogs: block(file, root, "catalogs", Shape::Lenient).unwrap_or_default(),
+            items: block(file, root, "items", Shape::Lenient),
+            layers: block(file, root, "layers", Shape::Strict).unwrap_or_default(),
+            combat,
+            sheet: sheet?,
+        })
+    }
+
+    /// Reads a file that was checked before it was stored.
+    pub(crate) fn load(file: &Value) -> Result<Self, Fault> {
+        let report = Report::default();
+        let definition = Self::read(file, &report.root()).filter(|_| !report.has_errors());
+        definition
+            .ok_or_else(|| Fault::refusing(Code::DamagedData, "a stored ruleset", &report.errors()))
+    }
+
+    /// The id of the pool that is health.
+    pub fn health_pool(&self) -> Option<&str> {
+        if let Some(Health::Pool(id)) = &self.combat.health { Some(id) } else { None }
+    }
+}
+
+fn block<T: DeserializeOwned>(file: &Value, root: &At, key: &str, shape: Shape) -> Option<T> {
+    root.key(key).read(file.get(key).filter(|value| !value.is_null())?, shape)
+}
+
+/// The top-level keys. The blocks are named here so that an unknown or missing one is noticed.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Header {
+    pub schema_version: u32,
+    pub id: String,
+    pub version: u32,
+    pub name: String,
+    pub edition: Option<String>,
+    pub license: Option<License>,
+    pub coverage: Coverage,
+    pub gm_reference: Option<String>,
+    pub clocks: Option<Clocks>,
+    pub resolution: IgnoredAny,
+    pub sheet: IgnoredAny,
+    pub gm: IgnoredAny,
+    pub rests: Unread,
+    pub party: Unread,
+    pub catalogs: Unread,
+    pub items: Unread,
+    pub layers: Unread,
+    pub battle: Unread,
+    pub combat: Unread,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct License {
+    pub spdx: Option<String>,
+    pub attribution: Option<String>,
+}
+
+/// What the author says that the ruleset covers.
+#[derive(Debug, Default, Deserialize)]
+pub struct Coverage {
+    pub summary: String,
+    pub checks: Option<bool>,
+    pub saves: Option<bool>,
+    pub sheet: Option<bool>,
+    pub resources: Option<bool>,
+    pub rests: Option<bool>,
+    pub combat: Option<bool>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Clocks {
+    pub sizes: Option<Vec<u32>>,
+    pub max: Option<u32>,
+    pub text: Option<String>,
+}
+
+/// What the GM is told.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Gm {
+    pub check_guidance: String,
+    pub sheet_guidance: Option<String>,
+    pub world_guidance: Option<String>,
+    pub opposition: Option<Opposition>,
+    #[serde(default)]
+    pub sheet_summary: Summary,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Opposition {
+    Engine,
+    GameMaster,
+}
+
+/// The parts of a build that the GM sees each turn.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    pub fields: Vec<String>,
+    pub derived: Vec<String>,
+    pub lists: Vec<ListSummary>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListSummary {
+    pub list: String,
+    pub name_column: String,
+    pub columns: Option<Vec<String>>,
+    pub group_by: Option<String>,
+    pub only_when: Option<String>,
+}
+
+/// One sheet that the whole party shares, such as a crew's or a ship's.
+#[derive(Debug, Deserialize)]
+#[serde(from = "WrittenParty")]
+pub struct PartySheet {
+    pub label: String,
+    pub layout: Layout,
+    pub from_members: Vec<FromMembers>,
+    pub summary: Option<Summary>,
+    pub text: Option<String>,
+}
+
+/// A party field that counts the members, or sums one of their fields.
+#[derive(Debug, Deserialize)]
+pub struct FromMembers {
+    pub field: String,
+    #[serde(default)]
+    pub count: bool,
+    pub sum: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WrittenParty {
+    label: String,
+    #[serde(default)]
+    fields: Keyed<Field>,
+    #[serde(default)]
+    pools: Keyed<Pool>,
+    #[serde(default)]
+    lists: Keyed<List>,
+    #[serde(default)]
+    from_members: Vec<FromMembers>,
+    advancement: Option<Advancement>,
+    summary: Option<Summary>,
+    text: Option<String>,
+    builder: Unread,
+}
+
+impl From<WrittenParty> for PartySheet {
+    fn from(keys: WrittenParty) -> Self {
+        let WrittenParty { label, fields, pools, lists, advancement, builder, .. } = keys;
+        let live = LiveLayout { pools, ..LiveLayout::default() };
+        let layout =
+            Layout { version: 1, fields, lists, live, advancement, builder, ..Layout::default() };
+        let WrittenParty { from_members, summary, text, .. } = keys;
+        Self { label, layout, from_members, summary, text }
+    }
+}

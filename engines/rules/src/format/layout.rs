@@ -1,0 +1,141 @@
+//! The `sheet` block: what a character sheet holds.
+
+use serde::Deserialize;
+
+use super::{
+    Derived, Either, Field, Keyed, List, LiveLayout, Migration, Ref, Span, Unread, exactly_one,
+    named,
+};
+
+/// The layout of a character sheet.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layout {
+    pub version: u32,
+    #[serde(default)]
+    pub sections: Keyed<SheetSection>,
+    #[serde(default)]
+    pub abilities: Keyed<Ability>,
+    #[serde(default)]
+    pub skills: Keyed<Skill>,
+    #[serde(default)]
+    pub saves: Keyed<Skill>,
+    pub skill_tiers: Option<Vec<String>>,
+    pub save_tiers: Option<Vec<String>>,
+    pub bonus_range: Option<Span>,
+    #[serde(default)]
+    pub fields: Keyed<Field>,
+    #[serde(default)]
+    pub derived: Keyed<Derived>,
+    #[serde(default)]
+    pub lists: Keyed<List>,
+    #[serde(default)]
+    pub live: LiveLayout,
+    #[serde(default)]
+    pub totals: Vec<Total>,
+    pub advancement: Option<Advancement>,
+    pub migrations: Option<Vec<Migration>>,
+    pub builder: Unread,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct SheetSection {
+    pub id: String,
+    pub label: String,
+    pub untrained: Option<Untrained>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ability {
+    pub id: String,
+    pub label: String,
+    pub min: i32,
+    pub max: i32,
+    pub default: i32,
+    pub short: Option<String>,
+    /// Makes the score a sum of these, whatever is stored.
+    pub value: Option<Vec<Ref>>,
+    pub check_add: Option<Ref>,
+    pub section: Option<String>,
+}
+
+/// A skill or a save.
+#[derive(Debug, Deserialize)]
+pub struct Skill {
+    pub id: String,
+    pub label: String,
+    pub ability: Option<String>,
+    pub cap: Option<Ref>,
+    pub untrained: Option<Untrained>,
+    pub section: Option<String>,
+}
+
+named!(SheetSection, Ability, Skill);
+
+/// Skills and saves are alike but for where they are kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Training {
+    Skill,
+    Save,
+}
+
+impl Layout {
+    pub fn trained(&self, training: Training) -> &Keyed<Skill> {
+        match training {
+            Training::Skill => &self.skills,
+            Training::Save => &self.saves,
+        }
+    }
+}
+
+/// What the first tier means for a roll.
+pub type Untrained = Either<UntrainedRule, UntrainedAmount>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum UntrainedRule {
+    Normal,
+    Harder,
+    Refuse,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "WrittenAmount")]
+pub enum UntrainedAmount {
+    By(i32),
+    Add(Ref),
+}
+
+#[derive(Deserialize)]
+struct WrittenAmount {
+    by: Option<i32>,
+    add: Option<Ref>,
+}
+
+impl TryFrom<WrittenAmount> for UntrainedAmount {
+    type Error = String;
+
+    fn try_from(keys: WrittenAmount) -> Result<Self, String> {
+        exactly_one([keys.by.map(Self::By), keys.add.map(Self::Add)], "by and add")
+    }
+}
+
+/// A ceiling on the sum of some number fields.
+#[derive(Debug, Deserialize)]
+pub struct Total {
+    pub fields: Vec<String>,
+    pub max: f64,
+    pub label: Option<String>,
+}
+
+/// What the GM may change in a build.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Advancement {
+    pub fields: Vec<String>,
+    pub abilities: bool,
+    pub skills: bool,
+    pub saves: bool,
+    pub text: Option<String>,
+}

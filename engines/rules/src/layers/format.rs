@@ -1,0 +1,136 @@
+//! A layer, as it is written.
+
+use serde::Deserialize;
+
+use crate::format::{LadderStep, exactly_one, named};
+use crate::items::{ItemFilter, LootTable};
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    pub id: String,
+    pub label: String,
+    pub summary: Option<String>,
+    #[serde(default)]
+    pub conflicts: Vec<String>,
+    #[serde(default)]
+    pub gm: Guidance,
+    #[serde(default)]
+    pub fields: Vec<FieldNarrowing>,
+    pub difficulty_ladder: Option<Vec<LadderStep>>,
+    #[serde(default)]
+    pub catalogs: Vec<CatalogRule>,
+    pub currencies: Option<CoinRemoval>,
+    pub items: Option<ItemChanges>,
+}
+
+named!(Layer);
+
+impl Layer {
+    /// Either side may declare a conflict.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        self.conflicts.contains(&other.id) || other.conflicts.contains(&self.id)
+    }
+
+    pub fn market(&self) -> Option<&MarketChanges> {
+        self.items.as_ref()?.market.as_ref()
+    }
+
+    pub fn removed_sellers(&self) -> &[String] {
+        self.market().and_then(|market| market.remove_sellers.as_deref()).unwrap_or_default()
+    }
+
+    pub fn unsold(&self) -> &[ItemFilter] {
+        self.market().and_then(|market| market.unsold.as_deref()).unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Guidance {
+    pub guidance: Option<String>,
+    pub world_guidance: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FieldNarrowing {
+    pub id: String,
+    pub remove_values: Vec<String>,
+    pub default: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct CatalogRule {
+    pub id: String,
+    pub hide: Hide,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "WrittenHide")]
+pub struct Hide {
+    pub filter: String,
+    pub test: HideTest,
+}
+
+#[derive(Debug)]
+pub enum HideTest {
+    Above(f64),
+    Below(f64),
+    Equals(String),
+    NotIn(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct WrittenHide {
+    filter: String,
+    above: Option<f64>,
+    below: Option<f64>,
+    equals: Option<String>,
+    not_in: Option<Vec<String>>,
+}
+
+impl TryFrom<WrittenHide> for Hide {
+    type Error = String;
+
+    fn try_from(keys: WrittenHide) -> Result<Self, String> {
+        let tests = [
+            keys.above.map(HideTest::Above),
+            keys.below.map(HideTest::Below),
+            keys.equals.map(HideTest::Equals),
+            keys.not_in.map(HideTest::NotIn),
+        ];
+        Ok(Self {
+            filter: keys.filter,
+            test: exactly_one(tests, "above, below, equals and notIn")?,
+        })
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CoinRemoval {
+    pub remove_units: Option<Vec<String>>,
+    pub remove_families: Option<Vec<String>>,
+}
+
+impl CoinRemoval {
+    pub fn removes_family(&self, id: &str) -> bool {
+        self.remove_families.iter().flatten().any(|removed| removed == id)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemChanges {
+    pub market: Option<MarketChanges>,
+    pub loot_tables: Option<Vec<LootTable>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MarketChanges {
+    pub remove_sellers: Option<Vec<String>>,
+    pub unsold: Option<Vec<ItemFilter>>,
+}

@@ -1,0 +1,29 @@
+//! The rules of a game: rulesets and their layers, the party's sheets, checks and bags.
+//!
+//! - At import, [`check_ruleset`] and [`check_layer_file`] turn a file into content to store.
+//! - For a game, [`Ruleset::load`] and [`Rulebook::resolve`] turn that into a [`Rulebook`].
+//! - In play, [`start`], [`apply`] and [`describe`] are functions of a rulebook and a request.
+
+pub mod catalog;
+pub mod checks;
+mod commands;
+pub mod format;
+pub mod items;
+pub mod layers;
+mod party;
+mod prompt;
+mod refusal;
+mod rulebook;
+mod ruleset;
+pub mod sheet;
+mod turn;
+mod validate;
+
+pub use layers::{CheckedLayer, Choice, check_layer_file};
+pub use rulebook::{CACHE_FORMAT, Rulebook};
+pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset};
+pub use sheet::view_sheet;
+pub use turn::{apply, describe, start};
+
+#[cfg(test)]
+mod tests;

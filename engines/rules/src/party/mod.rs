@@ -1,0 +1,118 @@
+//! The party, and finding a member by name.
+
+mod member;
+
+use loremesh_diagnostics::{Code, Fault};
+use loremesh_proto::rules::v1::{NewMember, State};
+use loremesh_proto::state;
+use loremesh_proto::turn::v1::{MarketSize, PartyFacts};
+use loremesh_text::{cut, name_key};
+
+pub(crate) use self::member::Member;
+use crate::Rulebook;
+use crate::refusal::{LONGEST_VALUE, Refusal};
+
+const STATE_FORMAT: u64 = 1;
+const MOST_MEMBERS: usize = 32;
+/// Words that pick nobody out by themselves.
+const PARTICLES: [&str; 12] =
+    ["the", "and", "von", "van", "der", "den", "del", "des", "dos", "das", "bin", "ibn"];
+
+pub(crate) struct Party {
+    /// The player first.
+    pub members: Vec<Member>,
+    /// The rest of the stored state. Its `members` are empty while they are in use above.
+    pub state: State,
+}
+
+impl Party {
+    pub fn new(book: Option<&Rulebook>, given: &[NewMember]) -> Result<Self, Fault> {
+        if given.len() > MOST_MEMBERS {
+            return Err(Fault::new(
+                Code::Limit,
+                format!("a party has at most {MOST_MEMBERS} members"),
+            ));
+        }
+        let alone = [NewMember { name: "Player".into(), ..NewMember::default() }];
+        let given = if given.is_empty() { &alone } else { given };
+        let members =
+            given.iter().map(|member| Member::new(book, member)).collect::<Result<_, _>>()?;
+        Ok(Self { members, state: State::default() })
+    }
+
+    pub fn load(book: Option<&Rulebook>, stored: &[u8]) -> Result<Self, Fault> {
+        let mut state: State = state::decode(STATE_FORMAT, stored)?;
+        let members = state
+            .members
+            .drain(..)
+            .map(|member| Member::load(book, member))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { members, state })
+    }
+
+    pub fn store(self) -> Vec<u8> {
+        let members = self.members.into_iter().map(Member::store).collect();
+        state::encode(STATE_FORMAT, &State { members, ..self.state })
+    }
+
+    pub fn facts(&self, book: Option<&Rulebook>) -> PartyFacts {
+        let market = book.and_then(|book| book.rules.items.as_ref()?.market.as_ref());
+        let sizes = market.into_iter().flat_map(|market| &market.places);
+        PartyFacts {
+            names: self.members.iter().map(|member| member.name().to_owned()).collect(),
+            size: self.members.iter().filter(|member| member.fights()).count() as u32,
+            market_sizes: sizes
+                .map(|size| MarketSize { id: size.id.clone(), label: size.label.clone() })
+                .collect(),
+        }
+    }
+
+    /// The place in the party of the member with this name, or of the only one whose name has all
+    /// its words. No name is the player, who also wins a name that they share.
+    pub fn find(&self, who: Option<&str>) -> Result<usize, Refusal> {
+        let Some(who) = who else { return Ok(0) };
+        let wanted = name_key(who);
+        let keys: Vec<_> = self.members.iter().map(|member| name_key(member.name())).collect();
+        let places = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            keys.iter()
+                .enumerate()
+                .filter(|(_, key)| matches(key))
+                .map(|(place, _)| place)
+                .collect()
+        };
+        let mut found = places(&|key| key == wanted);
+        if found.first() == Some(&0) {
+            return Ok(0);
+        }
+        if found.is_empty() && telling_words(&wanted).next().is_some() {
+            found =
+                places(&|key| wanted.split(' ').all(|word| key.split(' ').any(|own| own == word)));
+        }
+        let (code, fault) = match found.as_slice() {
+            [only] => return Ok(*only),
+            [] => ("unknown-character", "is not in the party"),
+            _ => ("ambiguous-character", "fits more than one member"),
+        };
+        let names: Vec<_> = self.members.iter().map(Member::name).collect();
+        Err(Refusal::new(
+            code,
+            format!("{:?} {fault}. Use one of: {}.", cut(who, LONGEST_VALUE), names.join(", ")),
+        ))
+    }
+
+    pub fn member(&self, place: usize) -> Result<&Member, Refusal> {
+        self.members.get(place).ok_or_else(nobody)
+    }
+
+    pub fn member_mut(&mut self, place: usize) -> Result<&mut Member, Refusal> {
+        self.members.get_mut(place).ok_or_else(nobody)
+    }
+}
+
+fn nobody() -> Refusal {
+    Refusal::new("unknown-character", "The party has no such member.")
+}
+
+fn telling_words(key: &str) -> impl Iterator<Item = &str> {
+    key.split(' ').filter(|word| word.chars().count() >= 3 && !PARTICLES.contains(word))
+}

@@ -1,0 +1,157 @@
+//! Importing a ruleset, and reading one that was stored.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use loremesh_diagnostics::{At, Checked, Code, Fault, Shape, Source, load};
+use loremesh_proto::rules::v1::LayerInfo;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+
+use crate::catalog::{Catalog, CatalogFile, check_entries};
+use crate::format::Definition;
+use crate::validate::{self, Rules, check_size, is_id};
+
+const MOST_RULESET_BYTES: usize = 512 * 1024;
+const MOST_CATALOG_BYTES: usize = 2 * 1024 * 1024;
+const MOST_CATALOGS: usize = 12;
+
+/// A ruleset that passed its checks.
+#[derive(Debug, Clone)]
+pub struct CheckedRuleset {
+    pub id: String,
+    pub version: u32,
+    pub name: String,
+    /// What to store: `{"ruleset": the file, "assets": {catalog id: its file}}`.
+    pub content: Vec<u8>,
+}
+
+/// Checks a bare ruleset, every problem at once. `beside` gives an asset's bytes by its path.
+pub fn check_ruleset(
+    source: &Source,
+    beside: &dyn Fn(&str) -> Option<Vec<u8>>,
+) -> Checked<CheckedRuleset> {
+    source.check(|report| {
+        let root = report.root();
+        check_size(source, MOST_RULESET_BYTES, &root)?;
+        let mut rules = Definition::read(source.value(), &root)?;
+
+        // An asset's entries may name those of another, so all are read before any is checked.
+        let mut assets = BTreeMap::new();
+        for (at, catalog) in root.each("catalogs", &rules.catalogs).take(MOST_CATALOGS) {
+            assets.extend(fetch(catalog, beside, &at).map(|asset| (catalog.id.clone(), asset)));
+        }
+        rules.attach(|catalog| {
+            let file = assets.get(&catalog.id)?.value();
+            Some(
+                loremesh_diagnostics::Report::default()
+                    .root()
+                    .read::<CatalogFile>(file, Shape::Lenient)?
+                    .entries,
+            )
+        });
+        validate::check(&rules, source.value(), &root);
+        for catalog in rules.catalogs.iter().take(MOST_CATALOGS) {
+            if let Some(asset) = assets.get(&catalog.id) {
+                report
+                    .adopt(&asset_path(&catalog.id), check_asset(&rules, catalog, asset).problems);
+            }
+        }
+
+        let assets: Map<_, _> =
+            assets.into_iter().map(|(id, asset)| (id, asset.value().clone())).collect();
+        let content = json!({"ruleset": source.value(), "assets": assets}).to_string().into_bytes();
+        let header = rules.header;
+        Some(CheckedRuleset { id: header.id, version: header.version, name: header.name, content })
+    })
+}
+
+fn fetch(catalog: &Catalog, beside: &dyn Fn(&str) -> Option<Vec<u8>>, at: &At) -> Option<Source> {
+    let path = catalog
+        .asset
+        .as_ref()
+        .filter(|path| is_id(&catalog.id) && **path == asset_path(&catalog.id))?;
+    let Some(bytes) = beside(path) else {
+        at.key("asset")
+            .warn("missing-asset", format!("{path} is missing, so the catalog is empty"));
+        return None;
+    };
+    Source::parse(&bytes).map_err(|problem| at.report().adopt(path, vec![problem])).ok()
+}
+
+fn check_asset(rules: &Definition, catalog: &Catalog, asset: &Source) -> Checked<()> {
+    asset.check(|report| {
+        let root = report.root();
+        check_size(asset, MOST_CATALOG_BYTES, &root)?;
+        let file: CatalogFile = root.read(asset.value(), Shape::Lenient)?;
+        root.key("schemaVersion").require(file.schema_version == 1, "must be 1");
+        root.key("catalog")
+            .require(file.catalog == catalog.id, format!("must be {:?}", catalog.id));
+        check_entries(rules, catalog, &file.entries, &root);
+        Some(())
+    })
+}
+
+/// The one path that a catalog's asset may have.
+pub(crate) fn asset_path(catalog: &str) -> String {
+    format!("catalogs/{catalog}.json")
+}
+
+/// The well-formed asset paths that a ruleset file names, so that a client can send them along.
+pub fn asset_paths(source: &Source) -> Vec<String> {
+    let catalogs = source.value().get("catalogs").and_then(Value::as_array).into_iter().flatten();
+    let paths = catalogs.take(MOST_CATALOGS).filter_map(|catalog| {
+        let path = asset_path(catalog.get("id")?.as_str().filter(|id| is_id(id))?);
+        (*catalog.get("asset")? == path).then_some(path)
+    });
+    paths.collect()
+}
+
+/// Asset catalogs as they are stored, by catalog id.
+pub(crate) type Assets = BTreeMap<String, Box<RawValue>>;
+
+/// A stored ruleset, with no layer applied.
+#[derive(Debug)]
+pub struct Ruleset {
+    pub(crate) file: Value,
+    pub(crate) assets: Arc<Assets>,
+    pub(crate) rules: Definition,
+}
+
+impl Ruleset {
+    /// Reads [`CheckedRuleset::content`], without checking it again.
+    pub fn load(content: &[u8]) -> Result<Self, Fault> {
+        #[derive(Deserialize)]
+        struct Content {
+            ruleset: Value,
+            assets: Assets,
+        }
+        let Content { ruleset: file, assets } = serde_json::from_slice(content).map_err(damaged)?;
+        Ok(Self { rules: load_with_assets(&file, &assets)?, file, assets: Arc::new(assets) })
+    }
+
+    /// The file, typed.
+    pub fn rules(&self) -> &Definition {
+        &self.rules
+    }
+
+    /// The layers that it declares, in order.
+    pub fn layers(&self) -> Vec<LayerInfo> {
+        crate::layers::infos(&self.rules.layers)
+    }
+}
+
+pub(crate) fn load_with_assets(file: &Value, assets: &Assets) -> Result<Definition, Fault> {
+    let mut rules = Definition::load(file)?;
+    let mut entries = BTreeMap::new();
+    for (id, asset) in assets {
+        entries.insert(id, load::<CatalogFile>(asset.get().as_bytes())?.entries);
+    }
+    rules.attach(|catalog| entries.remove(&catalog.id));
+    Ok(rules)
+}
+
+pub(crate) fn damaged(error: serde_json::Error) -> Fault {
+    Fault::new(Code::DamagedData, format!("stored rules cannot be read: {error}"))
+}

@@ -1,0 +1,114 @@
+//! A stored sheet: the choices that make a character.
+
+use std::collections::BTreeMap;
+
+use loremesh_diagnostics::{At, Shape};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::format::{FieldKind, Layout, Scalar, Training};
+
+/// The most that a sheet or a live state may take as JSON.
+pub(crate) const MOST_BYTES: usize = 64 * 1024;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    /// The version of the layout that it was written for.
+    pub v: u32,
+    pub build: Build,
+    #[serde(flatten)]
+    pub carried: Map<String, Value>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Build {
+    pub abilities: BTreeMap<String, Scalar>,
+    /// Skill ids to tier ids.
+    pub skills: BTreeMap<String, String>,
+    pub saves: BTreeMap<String, String>,
+    /// By skill or save id.
+    pub bonuses: BTreeMap<String, Scalar>,
+    pub fields: BTreeMap<String, Scalar>,
+    pub lists: BTreeMap<String, Vec<Row>>,
+    #[serde(flatten)]
+    pub carried: Map<String, Value>,
+}
+
+/// Column ids to cells.
+pub type Row = BTreeMap<String, Scalar>;
+
+impl Build {
+    pub fn tiers(&self, training: Training) -> &BTreeMap<String, String> {
+        match training {
+            Training::Skill => &self.skills,
+            Training::Save => &self.saves,
+        }
+    }
+
+    pub fn rows(&self, list: &str) -> &[Row] {
+        self.lists.get(list).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Sheet {
+    /// Every ability at its default, and every field blank.
+    pub fn blank(layout: &Layout) -> Self {
+        let abilities = layout
+            .abilities
+            .iter()
+            .map(|ability| (ability.id.clone(), Scalar::Number(ability.default.into())));
+        let fields = layout.fields.iter().map(|field| (field.id.clone(), field.blank.clone()));
+        let build =
+            Build { abilities: abilities.collect(), fields: fields.collect(), ..Build::default() };
+        Self { v: layout.version, build, carried: Map::new() }
+    }
+
+    /// Reads a sheet that comes from outside.
+    pub(crate) fn read(value: &Value, root: &At) -> Option<Self> {
+        if value.to_string().len() > MOST_BYTES {
+            root.error("limit", format!("a sheet takes at most {} KiB", MOST_BYTES / 1024));
+            return None;
+        }
+        let sheet: Self = root.read(value, Shape::Lenient)?;
+        root.key("v").within(sheet.v, 1..=u32::MAX);
+        let at = root.key("build");
+        let check_texts = |at: At, cells: &Row| {
+            for (id, text) in cells.iter().filter_map(|(id, cell)| Some((id, cell.text()?))) {
+                at.key(id).length(text, 0..=4000);
+            }
+        };
+        check_texts(at.key("fields"), &sheet.build.fields);
+        for (id, rows) in &sheet.build.lists {
+            at.key("lists").key(id).count(rows.len(), 0..=500);
+            at.key("lists").each(id, rows).for_each(|(at, row)| check_texts(at, row));
+        }
+        for (key, tiers) in [("skills", &sheet.build.skills), ("saves", &sheet.build.saves)] {
+            tiers.iter().for_each(|(id, tier)| at.key(key).key(id).length(tier, 0..=40));
+        }
+        Some(sheet)
+    }
+
+    /// Rewrites each cell of a column that sums others.
+    pub(crate) fn sum_cells(&mut self, layout: &Layout) {
+        for list in &layout.lists {
+            for column in &list.columns {
+                let (Some(parts), FieldKind::Number { min, max, integer }) =
+                    (&column.sum, &column.kind)
+                else {
+                    continue;
+                };
+                for row in self.build.lists.get_mut(&list.id).into_iter().flatten() {
+                    let cells = parts
+                        .iter()
+                        .filter_map(|id| list.columns.by_id(id)?.read(row.get(id)).number());
+                    let sum = cells.sum::<f64>().min(*max).max(*min);
+                    row.insert(
+                        column.id.clone(),
+                        Scalar::Number(if *integer { sum.floor() } else { sum }),
+                    );
+                }
+            }
+        }
+    }
+}
