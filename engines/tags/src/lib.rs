@@ -1,5 +1,27 @@
 //! The one reader of the tags in a GM's reply, and the writer of their answers.
+//!
+//! Models write tags loosely, so the reader is lenient about case, quotes and Markdown. It takes
+//! time linear in the reply, whatever the reply holds.
 
+mod body;
+mod emphasis;
+mod quoted;
+mod read;
+mod reasoning;
 mod write;
 
+pub use read::{Flaw, MAX_BODY_LENGTH, MAX_TAGS, Token, read};
 pub use write::Tag;
+
+#[cfg(test)]
+mod tests;
+
+/// `text[start..end]`. Every offset in this crate comes from a match, so it is on a boundary.
+fn part(text: &str, start: usize, end: usize) -> &str {
+    text.get(start..end).unwrap_or_default()
+}
+
+/// `text[start..]`.
+fn tail(text: &str, start: usize) -> &str {
+    part(text, start, text.len())
+}

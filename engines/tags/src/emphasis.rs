@@ -1,0 +1,63 @@
+//! Markdown round a tag, or round several in a row.
+
+use crate::{Token, part, tail};
+
+/// Moves the emphasis that wraps tags out of the prose on either side.
+pub(crate) fn separate(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
+    let mut done = Vec::with_capacity(tokens.len());
+    // The prose before the current row of tags is held back with them, until the row ends.
+    let mut before = "";
+    let mut row = Vec::new();
+    for token in tokens {
+        match token {
+            Token::Prose(text) if !row.is_empty() && text.trim().is_empty() => row.push(token),
+            Token::Prose(after) => {
+                let (left, right) = if row.is_empty() { (0, 0) } else { wrapping(before, after) };
+                let kept = before.len() - left;
+                push_text(&mut done, Token::Prose, part(before, 0, kept));
+                push_text(&mut done, Token::Emphasis, tail(before, kept));
+                done.append(&mut row);
+                push_text(&mut done, Token::Emphasis, part(after, 0, right));
+                before = tail(after, right);
+            }
+            Token::Command(_) | Token::Flawed { .. } => row.push(token),
+            Token::Reasoning(_) | Token::Emphasis(_) => {
+                push_text(&mut done, Token::Prose, std::mem::take(&mut before));
+                done.append(&mut row);
+                done.push(token);
+            }
+        }
+    }
+    push_text(&mut done, Token::Prose, before);
+    done.append(&mut row);
+    done
+}
+
+fn push_text<'a>(tokens: &mut Vec<Token<'a>>, kind: fn(&'a str) -> Token<'a>, text: &'a str) {
+    if !text.is_empty() {
+        tokens.push(kind(text));
+    }
+}
+
+/// How many bytes at the end of `before` and at the start of `after` are a matching pair.
+fn wrapping(before: &str, after: &str) -> (usize, usize) {
+    code_fence(before, after).unwrap_or_else(|| {
+        let pairs = before.bytes().rev().zip(after.bytes());
+        let length =
+            pairs.take_while(|(left, right)| left == right && b"*_`~".contains(left)).count();
+        // In `*sighs*[tag]*leaves*` the marks belong to the words.
+        let between_words = part(before, 0, before.len() - length)
+            .ends_with(|c: char| !c.is_whitespace())
+            && tail(after, length).starts_with(char::is_alphanumeric);
+        if between_words { (0, 0) } else { (length, length) }
+    })
+}
+
+fn code_fence(before: &str, after: &str) -> Option<(usize, usize)> {
+    let language = |character: char| character.is_ascii_alphanumeric();
+    let outside = before.trim_end().trim_end_matches(language).strip_suffix("```")?;
+    let beyond = after.trim_start().strip_prefix("```")?;
+    // After an odd number of fences, this one closes a block of the GM's own.
+    let opens = outside.matches("```").count().is_multiple_of(2);
+    opens.then_some((before.len() - outside.len(), after.len() - beyond.len()))
+}

@@ -1,0 +1,85 @@
+//! A quoted value, whose quotes may be curly, escaped, nested or never closed.
+
+use crate::body::{is_separator, key, opener};
+use crate::{part, tail};
+
+/// Each way to open a value, and the quotes that may close it.
+const QUOTES: [(&str, &[&str]); 10] = [
+    ("\"", &["\"", "”"]),
+    ("'", &["'", "’"]),
+    ("\\\"", &["\\\""]),
+    ("\\'", &["\\'"]),
+    ("“", &["”", "“", "\""]),
+    ("”", &["”", "\""]),
+    ("„", &["“", "”", "\""]),
+    ("«", &["»"]),
+    ("‘", &["’", "‘", "'"]),
+    ("’", &["’", "'"]),
+];
+
+pub(crate) struct Quoted {
+    pub value: String,
+    /// How much of the text was read, quotes included.
+    pub length: usize,
+}
+
+/// Reads the quoted value that `text` starts with, if it starts with one.
+pub(crate) fn read(text: &str) -> Option<Quoted> {
+    let (open, closers) = QUOTES.iter().find(|(open, _)| text.starts_with(open))?;
+    let inside = tail(text, open.len());
+    let (end, closer_length) = find_end(inside, closers);
+    let value = part(inside, 0, end).replace("\\\"", "\"").replace("\\'", "'");
+    Some(Quoted { value, length: open.len() + end + closer_length })
+}
+
+/// Where the value ends, and the length of the quote there.
+///
+/// A quote followed by the next key or the tag's end is surely the last. Failing that, the value
+/// ends at its last quote before any bracket, or else at the first bracket that could end the
+/// tag, so that a forgotten quote does not swallow the tags after it.
+fn find_end(inside: &str, closers: &[&str]) -> (usize, usize) {
+    let mut fallback = None;
+    let mut bracket_seen = false;
+    let mut tag_may_have_ended = false;
+    let mut in_quoted_tag = false;
+    let mut depth = 0usize;
+    let mut characters = inside.char_indices();
+    while let Some((at, character)) = characters.next() {
+        let rest = tail(inside, at);
+        match (character, closers.iter().find(|closer| rest.starts_with(**closer))) {
+            (_, Some(_)) if in_quoted_tag => {}
+            (_, Some(closer)) if ends_value(tail(rest, closer.len())) => return (at, closer.len()),
+            (_, Some(_)) if tag_may_have_ended => break,
+            (_, Some(closer)) if !bracket_seen => fallback = Some((at, closer.len())),
+            ('\\', None) => drop(characters.next()),
+            ('\n', _) if tag_may_have_ended => break,
+            ('[', _) if opener(rest).is_some() => {
+                fallback.get_or_insert((at, 0));
+                if in_quoted_tag || tag_may_have_ended {
+                    break;
+                }
+                (in_quoted_tag, bracket_seen) = (true, true);
+            }
+            ('[', _) => depth += 1,
+            (']', _) if depth > 0 => depth -= 1,
+            (']', _) if in_quoted_tag => in_quoted_tag = false,
+            (']', _) => {
+                if fallback.is_some_and(|(_, quote)| quote > 0) {
+                    break;
+                }
+                fallback.get_or_insert((at, 0));
+                (tag_may_have_ended, bracket_seen) = (true, true);
+            }
+            _ => {}
+        }
+    }
+    fallback.unwrap_or((inside.len(), 0))
+}
+
+/// Whether `after` is the tag's end or the next key, perhaps behind one bare word.
+fn ends_value(after: &str) -> bool {
+    let next = after.trim_start_matches(is_separator);
+    let past_word = next.trim_start_matches(|c: char| c.is_ascii_alphabetic()).trim_start();
+    let has_word = next.len() < after.len() && past_word.len() < next.len();
+    next.starts_with(']') || key(next).is_some() || (has_word && key(past_word).is_some())
+}

@@ -1,0 +1,128 @@
+//! A reply as a row of tokens.
+
+use loremesh_proto::turn::v1::{Command, Origin};
+
+use crate::body::{self, Body, End};
+use crate::reasoning::{self, Stretch};
+use crate::{emphasis, part, tail};
+
+/// How many tags of one reply are applied.
+pub const MAX_TAGS: usize = 256;
+/// The longest body of a tag, in UTF-16 units.
+pub const MAX_BODY_LENGTH: usize = 1500;
+
+/// A part of a reply.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Token<'a> {
+    Prose(&'a str),
+    Reasoning(&'a str),
+    /// Markdown round a tag, which leaves the narration with it.
+    Emphasis(&'a str),
+    Command(Command),
+    /// A tag that no evaluator should see.
+    Flawed {
+        name: String,
+        flaw: Flaw,
+    },
+}
+
+/// Why the reader itself refuses a tag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    Unknown,
+    Truncated,
+    TooLong,
+    TooMany,
+}
+
+impl Flaw {
+    /// The refusal's reason code.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown-tag",
+            Self::Truncated => "truncated",
+            Self::TooLong | Self::TooMany => "limit",
+        }
+    }
+}
+
+/// Reads a GM's reply. `is_known` is asked about names in lower case.
+pub fn read(reply: &str, is_known: impl Fn(&str) -> bool) -> Vec<Token<'_>> {
+    let mut reader = Reader { tokens: Vec::new(), tags: 0, is_known };
+    for stretch in reasoning::split(reply) {
+        match stretch {
+            Stretch::Reasoning(text) => reader.tokens.push(Token::Reasoning(text)),
+            Stretch::Said(text) => reader.read_said(text),
+        }
+    }
+    emphasis::separate(reader.tokens)
+}
+
+struct Reader<'a, F> {
+    tokens: Vec<Token<'a>>,
+    tags: usize,
+    is_known: F,
+}
+
+impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
+    fn read_said(&mut self, text: &'a str) {
+        let (mut prose_start, mut at) = (0, 0);
+        while let Some(bracket) = tail(text, at).find('[').map(|offset| at + offset) {
+            at = bracket + 1;
+            let Some((name, length)) = body::opener(tail(text, bracket)) else { continue };
+            let (name, body_start) = (name.to_ascii_lowercase(), bracket + length);
+            let rest = tail(text, body_start);
+            if !(self.is_known)(&name) && !body::is_structured(rest) {
+                continue;
+            }
+            let body = body::read(rest);
+            let length = match body.end {
+                End::Bracket(offset) => offset + 1,
+                End::Text => cut_off_length(rest),
+                End::Opener(offset) => {
+                    at = body_start + offset;
+                    continue;
+                }
+            };
+            self.push_prose(part(text, prose_start, bracket));
+            self.push_tag(name, rest, body);
+            at = body_start + length;
+            prose_start = at;
+        }
+        self.push_prose(tail(text, prose_start));
+    }
+
+    fn push_prose(&mut self, text: &'a str) {
+        if !text.is_empty() {
+            self.tokens.push(Token::Prose(text));
+        }
+    }
+
+    fn push_tag(&mut self, name: String, rest: &str, body: Body) {
+        self.tags += 1;
+        let raw = match body.end {
+            _ if self.tags > MAX_TAGS => Err(Flaw::TooMany),
+            End::Bracket(_) if !(self.is_known)(&name) => Err(Flaw::Unknown),
+            End::Bracket(end) => Some(part(rest, 0, end).trim())
+                .filter(|raw| loremesh_text::length(raw) <= MAX_BODY_LENGTH)
+                .ok_or(Flaw::TooLong),
+            End::Text | End::Opener(_) => Err(Flaw::Truncated),
+        };
+        self.tokens.push(match raw {
+            Ok(raw) => Token::Command(Command {
+                attributes: body.attributes,
+                words: body.words,
+                raw: raw.to_owned(),
+                ..Command::new(&name, Origin::Gm)
+            }),
+            Err(flaw) => Token::Flawed { name, flaw },
+        });
+    }
+}
+
+/// A tag that never closes takes the rest of its paragraph, and spares the story after it.
+fn cut_off_length(rest: &str) -> usize {
+    let is_blank_line =
+        |at: &usize| tail(rest, at + 1).trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+    rest.match_indices('\n').map(|(at, _)| at).find(is_blank_line).unwrap_or(rest.len())
+}
