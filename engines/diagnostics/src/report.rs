@@ -19,6 +19,11 @@ pub struct Checked<T> {
 }
 
 impl<T> Checked<T> {
+    /// A file with no problem.
+    pub fn accepted(value: T) -> Self {
+        Self { value: Some(value), problems: Vec::new() }
+    }
+
     /// A file refused for one problem.
     pub fn refused(problem: Problem) -> Self {
         Self { value: None, problems: vec![problem] }
@@ -41,13 +46,13 @@ impl<T> Checked<T> {
 /// A problem on one line: `flags.0.id (line 4, column 9): message`.
 pub fn describe(problem: &Problem) -> String {
     let Problem { file, path, line, column, message, .. } = problem;
-    let position = format!("line {line}, column {column}");
-    let place = if path.is_empty() { position } else { format!("{path} ({position})") };
-    if file.is_empty() {
-        format!("{place}: {message}")
-    } else {
-        format!("{file}: {place}: {message}")
-    }
+    let place = match (path.as_str(), line) {
+        (path, 0) => path.to_owned(),
+        ("", _) => format!("line {line}, column {column}"),
+        _ => format!("{path} (line {line}, column {column})"),
+    };
+    let parts = [file.as_str(), &place, message];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 
 struct Finding {

@@ -1,0 +1,157 @@
+//! Checks any authored file. The service and `loremesh check` both come through here.
+
+use loremesh_diagnostics::{Checked, Code, Problem, Severity, Source};
+use loremesh_proto::world::v1::Gazetteer;
+use loremesh_rules_engine::{self as rules, CheckedLayer, CheckedRuleset, Ruleset};
+use loremesh_runtime::limits::{FILE_BYTES, MESSAGE_BYTES};
+use loremesh_world_engine::{self as world, CheckedWorld};
+
+use crate::Kind;
+
+/// What a file is checked against.
+#[derive(Clone, Copy)]
+pub struct Against<'a> {
+    /// Gives a file that a bare ruleset names, by its path.
+    pub beside: &'a dyn Fn(&str) -> Option<Vec<u8>>,
+    /// For a story.
+    pub world: Option<&'a Gazetteer>,
+    /// For a layer file.
+    pub ruleset: Option<&'a Ruleset>,
+}
+
+impl Default for Against<'_> {
+    fn default() -> Self {
+        Self { beside: &|_| None, world: None, ruleset: None }
+    }
+}
+
+/// A file that has been accepted.
+pub enum Authored {
+    Ruleset(CheckedRuleset),
+    Layer(CheckedLayer),
+    World { world: CheckedWorld, story: Option<Vec<u8>> },
+    Story(Vec<u8>),
+    Kit,
+}
+
+/// What a file is, and what is wrong with it.
+pub struct Inspection {
+    pub kind: Kind,
+    pub checked: Checked<Authored>,
+}
+
+/// Tells a file's kind, and checks it.
+pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
+    let source = match refuse_by_size(bytes).map_or_else(|| Source::parse(bytes), Err) {
+        Ok(source) => source,
+        Err(problem) => {
+            return Inspection { kind: Kind::Unknown, checked: Checked::refused(problem) };
+        }
+    };
+    let kind = Kind::of(source.value());
+    let checked = match kind {
+        Kind::Ruleset => rules::check_ruleset(&source, against.beside).map(Authored::Ruleset),
+        Kind::Layer => rules::check_layer_file(&source, against.ruleset).map(Authored::Layer),
+        Kind::World => check_world(&source),
+        Kind::Story => check_story(&source, against.world).map(Authored::Story),
+        Kind::Kit => {
+            source.check(|report| world::check_kit(report, &source)).map(|_| Authored::Kit)
+        }
+        other => Checked::refused(not_imported(other)),
+    };
+    Inspection { kind, checked }
+}
+
+pub(crate) fn check_story(source: &Source, world: Option<&Gazetteer>) -> Checked<Vec<u8>> {
+    source.check(|report| {
+        loremesh_story_engine::check(&report.root(), source.value(), world);
+        Some(source.canonical())
+    })
+}
+
+/// A world whose story does not fit is still a world: it loses the story, and says why.
+fn check_world(source: &Source) -> Checked<Authored> {
+    let Checked { value: world, mut problems } =
+        source.check(|report| world::check(report, source));
+    let (Some(accepted), Some(script)) =
+        (&world, source.value().get("story").filter(|it| !it.is_null()))
+    else {
+        return Checked {
+            value: world.map(|world| Authored::World { world, story: None }),
+            problems,
+        };
+    };
+    let Checked { value: story, problems: reasons } = source.check(|report| {
+        loremesh_story_engine::check(
+            &report.root().key("story"),
+            script,
+            Some(&accepted.gazetteer),
+        );
+        Some(script.to_string().into_bytes())
+    });
+    let mut notes: Vec<_> =
+        reasons.into_iter().filter(|reason| !problems.contains(reason)).collect();
+    for note in notes.iter_mut().filter(|note| note.severity() == Severity::Error) {
+        note.set_severity(Severity::Warning);
+        note.message = format!("the story is left out: {}", note.message);
+    }
+    notes.append(&mut problems);
+    notes.truncate(loremesh_diagnostics::MAX_PROBLEMS);
+    Checked { value: world.map(|world| Authored::World { world, story }), problems: notes }
+}
+
+/// The problem with a file of this many bytes, if no kind of file may be so large.
+fn oversized(bytes: u64) -> Option<Problem> {
+    (bytes > FILE_BYTES as u64).then(|| past_limit("a file", FILE_BYTES))
+}
+
+/// Parsing takes many times a file's size in memory, so a large one is judged unparsed.
+fn refuse_by_size(bytes: &[u8]) -> Option<Problem> {
+    let is_package =
+        || str::from_utf8(bytes).is_ok_and(|text| text.contains("\"marinara-ruleset\""));
+    oversized(bytes.len() as u64).or_else(|| match bytes.len() {
+        ..=MESSAGE_BYTES => None,
+        _ if is_package() => Some(not_imported(Kind::Package)),
+        _ => Some(past_limit("a file that is not a package", MESSAGE_BYTES)),
+    })
+}
+
+fn past_limit(what: &str, limit: usize) -> Problem {
+    whole_file("limit", format!("{what} may be {} MiB at most", limit >> 20))
+}
+
+fn not_imported(kind: Kind) -> Problem {
+    let unsupported =
+        |what| whole_file(Code::Unsupported.as_str(), format!("Loremesh does not read {what}"));
+    match kind {
+        Kind::Package => unsupported("package files; import the ruleset.json inside it"),
+        Kind::Index => unsupported("package indexes"),
+        Kind::Translation => unsupported("translations"),
+        Kind::TilePack => unsupported("tile packs"),
+        Kind::People => unsupported("people files"),
+        Kind::Overlay => unsupported("ruleset overlays"),
+        Kind::CatalogFile => whole_file(
+            "wrong-kind",
+            "this is one catalog of a ruleset; give the ruleset.json that names it",
+        ),
+        Kind::Sheet => {
+            whole_file("wrong-kind", "this is a character sheet, which goes in a game's party")
+        }
+        Kind::Playtest => {
+            whole_file("wrong-kind", "this is a playtest; run it with `loremesh playtest`")
+        }
+        _ => whole_file("unknown-kind", "this is not a ruleset, a layer file, a world or a story"),
+    }
+}
+
+fn whole_file(code: &str, message: impl Into<String>) -> Problem {
+    let severity = Severity::Error.into();
+    Problem {
+        severity,
+        code: code.into(),
+        line: 1,
+        column: 1,
+        message: message.into(),
+        ..Problem::default()
+    }
+}

@@ -1,0 +1,41 @@
+//! The calls of the game service, grouped by what they act on.
+
+mod checkpoints;
+mod clock;
+mod games;
+mod head;
+mod history;
+mod story;
+mod turns;
+
+use loremesh_diagnostics::Code;
+use loremesh_runtime::{Error, Result};
+
+const LONGEST_NAME: usize = 200;
+
+/// Refuses a field that is longer than `limit` bytes.
+fn within_limit(field: &str, text: &str, limit: usize) -> Result<()> {
+    if text.len() > limit {
+        return Err(Error::new(
+            Code::Limit,
+            format!("{field} is {} bytes long, and the limit is {limit}", text.len()),
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses a name that is too long, or not one line of text.
+fn check_name(field: &str, name: &str) -> Result<()> {
+    within_limit(field, name, LONGEST_NAME)?;
+    if name.contains(loremesh_text::is_control) {
+        return Err(Error::new(
+            Code::InvalidArgument,
+            format!("{field} holds a line break or a control character"),
+        ));
+    }
+    Ok(())
+}
+
+fn no_turn() -> Error {
+    Error::new(Code::NoTurn, "the game has no turn yet")
+}

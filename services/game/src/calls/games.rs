@@ -1,0 +1,143 @@
+//! Creating, reading, listing, branching and deleting games.
+
+use loremesh_proto::catalog::v1::PinSetupRequest;
+use loremesh_proto::game::v1::*;
+use loremesh_proto::{rules, world};
+use loremesh_runtime::{Page, Result};
+
+use super::check_name;
+use crate::Games;
+use crate::store::{Entry, GameKey, GameRow, Once, Position, ROOT_ENTRY};
+
+impl Games {
+    pub(crate) async fn create_game(
+        &self,
+        request: CreateGameRequest,
+    ) -> Result<CreateGameResponse> {
+        check_name("name", &request.name)?;
+        let once = Once::new(&GameKey::none()?, "create", &request.request_id, &request)?;
+        let attempt = async {
+            let (game, root) = self.set_up(request).await?;
+            let response =
+                CreateGameResponse { game: Some(self.evaluators.describe(&game, &root).await?) };
+            self.store.create(&game, &root, &once, &response).await?;
+            Ok(response)
+        };
+        self.store.once(&once, attempt).await
+    }
+
+    /// Pins a new game's documents, and asks the evaluators for its first states.
+    async fn set_up(&self, request: CreateGameRequest) -> Result<(GameRow, Entry)> {
+        let CreateGameRequest { ruleset_id, ruleset_version, layers, world_id, story_id, .. } =
+            request;
+        let seed = request.seed.unwrap_or_else(random_seed);
+        let wanted = PinSetupRequest {
+            ruleset_id,
+            ruleset_version,
+            layers,
+            world_id: world_id.clone(),
+            story_id,
+        };
+        let pins = self.catalog.clone().pin_setup(wanted).await?.into_inner();
+
+        let start = rules::v1::StartRequest { ruleset: pins.ruleset.clone(), party: request.party };
+        let rules = self.evaluators.rules().start(start).await?.into_inner();
+        let start = world::v1::StartRequest {
+            world_digest: pins.world_digest.clone(),
+            seed,
+            party: rules.party.clone(),
+        };
+        let world = self.evaluators.world().start(start).await?.into_inner();
+
+        let shown = Setup {
+            ruleset_id: pins.ruleset_id,
+            ruleset_version: pins.ruleset_version,
+            layers: rules.applied_layers,
+            world_id,
+            test: request.test,
+        };
+        let game = GameRow {
+            key: GameKey::fresh()?,
+            name: request.name,
+            revision: ROOT_ENTRY,
+            head: ROOT_ENTRY,
+            setup: StoredSetup { shown: Some(shown), ruleset: pins.ruleset, seed },
+            world_digest: pins.world_digest,
+            story_digest: pins.story_digest,
+        };
+        let root = Entry {
+            id: ROOT_ENTRY,
+            lineage: Lineage::default(),
+            states: States { story: Vec::new(), world: world.state, rules: rules.state },
+            carry: Carry { seed, venue: world.venue, party: rules.party, signals: Vec::new() },
+        };
+        Ok((game, root))
+    }
+
+    pub(crate) async fn get_game(&self, request: GetGameRequest) -> Result<GetGameResponse> {
+        let Position { game, entry, .. } =
+            self.store.head(&GameKey::named(&request.game_id)?).await?;
+        Ok(GetGameResponse { game: Some(self.evaluators.describe(&game, &entry).await?) })
+    }
+
+    pub(crate) async fn get_party(&self, request: GetPartyRequest) -> Result<GetPartyResponse> {
+        let Position { game, entry, .. } =
+            self.store.head(&GameKey::named(&request.game_id)?).await?;
+        let describe =
+            rules::v1::DescribeRequest { ruleset: game.setup.ruleset, state: entry.states.rules };
+        Ok(GetPartyResponse {
+            members: self.evaluators.rules().describe(describe).await?.into_inner().members,
+        })
+    }
+
+    pub(crate) async fn list_games(&self, request: ListGamesRequest) -> Result<ListGamesResponse> {
+        let page = Page::new(request.page_size, &request.page_token)?;
+        let after =
+            if page.after.is_empty() { GameKey::none()? } else { GameKey::named(&page.after)? };
+        let mut games = self.store.list(&after, page.rows_to_read()).await?;
+        let next_page_token = page.end(&mut games, |game| game.id.clone());
+        Ok(ListGamesResponse { games, next_page_token })
+    }
+
+    pub(crate) async fn branch_game(
+        &self,
+        request: BranchGameRequest,
+    ) -> Result<BranchGameResponse> {
+        check_name("name", &request.name)?;
+        let source = GameKey::named(&request.game_id)?;
+        let once = Once::new(&source, "branch", &request.request_id, &request)?;
+        let attempt = async {
+            let Position { game, entry, .. } =
+                self.store.position(&source, request.entry_id).await?;
+            let name = if request.name.is_empty() { game.name } else { request.name };
+            let branch = GameRow {
+                key: GameKey::fresh()?,
+                name,
+                revision: entry.id,
+                head: entry.id,
+                ..game
+            };
+            let response =
+                BranchGameResponse { game: Some(self.evaluators.describe(&branch, &entry).await?) };
+            self.store.branch(&source, &branch, &once, &response).await?;
+            Ok(response)
+        };
+        self.store.once(&once, attempt).await
+    }
+
+    pub(crate) async fn delete_game(
+        &self,
+        request: DeleteGameRequest,
+    ) -> Result<DeleteGameResponse> {
+        let key = GameKey::named(&request.game_id)?;
+        let once = Once::new(&key, "delete", &request.request_id, &request)?;
+        let response = DeleteGameResponse {};
+        let attempt = async { self.store.delete(&key, &once, &response).await.map(|()| response) };
+        self.store.once(&once, attempt).await
+    }
+}
+
+fn random_seed() -> u64 {
+    let (high, low) = uuid::Uuid::new_v4().as_u64_pair();
+    high ^ low
+}

@@ -1,0 +1,184 @@
+//! Beginning, committing and cancelling a turn.
+
+use std::time::Duration;
+
+use loremesh_diagnostics::Code;
+use loremesh_proto::game::v1::*;
+use loremesh_runtime::{Error, Result};
+
+use super::{check_name, no_turn, within_limit};
+use crate::Games;
+use crate::evaluators::view;
+use crate::store::{Change, Entry, GameKey, NewDraft, NewEntry, Once, Position, TurnRow, now};
+use crate::turn::{Closed, Opening, Route, is_blank, tell, told_turn};
+
+const MESSAGE_BYTES: usize = 64 << 10;
+const REPLY_BYTES: usize = 1 << 20;
+const MOST_MESSAGES: usize = 32;
+const MOST_DICE: usize = 1000;
+const LONGEST_TOKEN: usize = 64;
+const LONGEST_DRAFT: Duration = Duration::from_secs(24 * 3600);
+/// As long as a model may take over one reply.
+const EXCLUSIVE_DRAFT: Duration = Duration::from_secs(600);
+
+impl Games {
+    pub(crate) async fn begin_turn(&self, request: BeginTurnRequest) -> Result<BeginTurnResponse> {
+        let key = GameKey::named(&request.game_id)?;
+        let lifetime = check_begin(&request)?;
+        let once = Once::new(&key, "begin", &request.request_id, &request)?;
+        let attempt = async {
+            let exclusive = request.exclusive;
+            let (parent, opening) = self.starting_point(&key, request).await?;
+            let (draft, prompt) = Route::open(&self.evaluators, &parent, opening).await?;
+            let response = BeginTurnResponse {
+                turn_token: uuid::Uuid::new_v4().simple().to_string(),
+                prompt: Some(prompt),
+                opening: draft.turn.as_ref().map(tell),
+            };
+            let new = NewDraft {
+                token: &response.turn_token,
+                draft: &draft,
+                expires_at: now() + lifetime,
+                exclusive,
+            };
+            self.store.save_draft(&key, new, &once, &response).await?;
+            Ok(response)
+        };
+        self.store.once(&once, attempt).await
+    }
+
+    /// The entry that the turn will follow: the head or, to tell a turn again, that turn's parent.
+    async fn starting_point(
+        &self,
+        key: &GameKey,
+        request: BeginTurnRequest,
+    ) -> Result<(Position, Opening)> {
+        let BeginTurnRequest { message, mut messages, mut action, regenerate, dice, .. } = request;
+        messages.insert(0, PlayerMessage { speaker: String::new(), text: message });
+        messages.retain(|message| !message.text.trim().is_empty());
+
+        let mut parent = self.store.head(key).await?;
+        if !dice.is_empty() && !parent.game.setup.shown.as_ref().is_some_and(|setup| setup.test) {
+            return Err(Error::new(
+                Code::NotATest,
+                "only a game created with `test` takes scripted dice",
+            ));
+        }
+        if regenerate {
+            let latest =
+                Some(parent.entry.lineage.latest_turn).filter(|id| *id != 0).ok_or_else(no_turn)?;
+            let (before, told) = self.store.turn(key, latest).await?;
+            // The game stays as first read, so that a head move in between aborts the commit.
+            parent = Position { game: parent.game, ..self.store.position(key, before).await? };
+            messages = if messages.is_empty() { told.messages } else { messages };
+            action = if action.is_empty() { told.action } else { action };
+        }
+        let latest_reply = match parent.entry.lineage.latest_reply {
+            0 => StoredTurn::default(),
+            id => self.store.turn(key, id).await?.1,
+        };
+        Ok((parent, Opening { messages, action, dice, latest_reply }))
+    }
+
+    pub(crate) async fn commit_turn(
+        &self,
+        request: CommitTurnRequest,
+    ) -> Result<CommitTurnResponse> {
+        let key = GameKey::named(&request.game_id)?;
+        let CommitTurnRequest { turn_token: token, reply, request_id, .. } = &request;
+        check_token(token)?;
+        within_limit("the reply", reply, REPLY_BYTES)?;
+        let once = Once::new(&key, "commit", request_id, &request)?.with_token(token, reply);
+        let (receipt, turn) = match self.promote(&key, token, reply, &once).await {
+            Ok(committed) => committed,
+            Err(error) => {
+                let receipt: CommitTurnResponse = self.store.recall(&once).await?.ok_or(error)?;
+                let (_, turn) =
+                    self.store.turn(&key, receipt.turn.as_ref().map_or(0, |turn| turn.id)).await?;
+                (receipt, turn)
+            }
+        };
+        let Turn { id, number, swipe, swipe_count, .. } = receipt.turn.unwrap_or_default();
+        let turn = told_turn(TurnRow { id, number, swipe, swipe_count, turn });
+        Ok(CommitTurnResponse { turn: Some(turn), game: receipt.game })
+    }
+
+    /// Makes a draft an entry. The receipt holds the answer without the text, which the entry has.
+    async fn promote(
+        &self,
+        key: &GameKey,
+        token: &str,
+        reply: &str,
+        once: &Once,
+    ) -> Result<(CommitTurnResponse, StoredTurn)> {
+        let (game, mut draft) = self.store.draft(key, token).await?;
+        let (mut lineage, swipe) = (draft.lineage.unwrap_or_default(), draft.swipe);
+        let stored_hashes = std::mem::take(&mut draft.stored_hashes);
+        let Closed { states, carry, turn, story, world } =
+            Route::close(&self.evaluators, &game, draft, reply).await?;
+
+        let game = game.with_new_head();
+        lineage.latest_turn = game.head;
+        if !is_blank(&turn) {
+            lineage.latest_reply = game.head;
+        }
+        let entry = Entry { id: game.head, lineage, states, carry };
+        let placed = Turn {
+            id: entry.id,
+            number: lineage.turn_count,
+            swipe,
+            swipe_count: swipe + 1,
+            ..Turn::default()
+        };
+        let receipt = CommitTurnResponse {
+            turn: Some(placed),
+            game: Some(view(&game, &entry, story, world)),
+        };
+        let entry =
+            Some(NewEntry { entry: &entry, turn: Some(&turn), stored_hashes: &stored_hashes });
+        self.store.apply(Change { game: &game, entry, token: Some(token) }, once, &receipt).await?;
+        Ok((receipt, turn))
+    }
+
+    pub(crate) async fn cancel_turn(
+        &self,
+        request: CancelTurnRequest,
+    ) -> Result<CancelTurnResponse> {
+        check_token(&request.turn_token)?;
+        self.store.cancel_draft(&GameKey::named(&request.game_id)?, &request.turn_token).await?;
+        Ok(CancelTurnResponse {})
+    }
+}
+
+/// Checks a request against its limits, and returns how long its draft lasts.
+fn check_begin(request: &BeginTurnRequest) -> Result<Duration> {
+    let past_limit = |message: String| Err(Error::new(Code::Limit, message));
+    within_limit("the message", &request.message, MESSAGE_BYTES)?;
+    check_name("action", &request.action)?;
+    if request.messages.len() > MOST_MESSAGES {
+        return past_limit(format!("a turn takes {MOST_MESSAGES} messages at most"));
+    }
+    for message in &request.messages {
+        within_limit("a message", &message.text, MESSAGE_BYTES)?;
+        check_name("speaker", &message.speaker)?;
+    }
+    if request.dice.len() > MOST_DICE {
+        return past_limit(format!("a turn takes {MOST_DICE} scripted dice at most"));
+    }
+    match Duration::from_secs(request.ttl_seconds.into()) {
+        Duration::ZERO if request.exclusive => Ok(EXCLUSIVE_DRAFT),
+        Duration::ZERO => Ok(LONGEST_DRAFT),
+        asked if asked <= LONGEST_DRAFT => Ok(asked),
+        _ => past_limit(format!("ttl_seconds may be {} at most", LONGEST_DRAFT.as_secs())),
+    }
+}
+
+fn check_token(token: &str) -> Result<()> {
+    if token.is_empty() {
+        return Err(Error::new(
+            Code::InvalidArgument,
+            "turn_token is required; BeginTurn gives it",
+        ));
+    }
+    within_limit("turn_token", token, LONGEST_TOKEN)
+}

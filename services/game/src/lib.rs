@@ -1,0 +1,79 @@
+//! The game service: everything played.
+//!
+//! It keeps each game as a tree of entries, and routes a turn through the three evaluators. It
+//! knows no game rules, and it alone writes play: once per change, in one transaction.
+
+mod calls;
+mod evaluators;
+mod store;
+mod turn;
+
+use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
+use loremesh_proto::game::v1::game_service_server::{GameService, GameServiceServer};
+use loremesh_proto::game::v1::*;
+use loremesh_runtime::{Contents, Exposure, Peer, Readiness, limits, node, serve_calls};
+use loremesh_store::{Db, Location, StoreError};
+use tonic::service::Routes;
+
+use crate::evaluators::Evaluators;
+use crate::store::Store;
+
+/// The services that this one calls.
+#[derive(Clone)]
+pub struct Peers {
+    pub catalog: Peer,
+    pub rules: Peer,
+    pub story: Peer,
+    pub world: Peer,
+}
+
+struct Games {
+    store: Store,
+    catalog: ContentServiceClient<Peer>,
+    contents: Contents,
+    evaluators: Evaluators,
+}
+
+/// Opens the game database, and makes the service.
+pub async fn start(location: &Location, peers: Peers) -> Result<axum::Router, StoreError> {
+    let db = Db::open(location, &store::SCHEMA).await?;
+    let store = Store::new(db.clone());
+    tokio::spawn(store.clone().sweep_for_ever());
+    let games = Games {
+        store,
+        catalog: ContentServiceClient::new(peers.catalog.clone()),
+        contents: Contents::new(peers.catalog),
+        evaluators: Evaluators::new(peers.rules, peers.story, peers.world),
+    };
+    let routes =
+        Routes::new(GameServiceServer::new(games).max_decoding_message_size(limits::MESSAGE_BYTES));
+    Ok(node(
+        "game",
+        Exposure::Internal,
+        routes.into_axum_router(),
+        Readiness::always().with_database(db),
+    ))
+}
+
+serve_calls! {
+    GameService, Games,
+    create_game(CreateGameRequest) -> CreateGameResponse;
+    get_game(GetGameRequest) -> GetGameResponse;
+    list_games(ListGamesRequest) -> ListGamesResponse;
+    delete_game(DeleteGameRequest) -> DeleteGameResponse;
+    get_party(GetPartyRequest) -> GetPartyResponse;
+    begin_turn(BeginTurnRequest) -> BeginTurnResponse;
+    commit_turn(CommitTurnRequest) -> CommitTurnResponse;
+    cancel_turn(CancelTurnRequest) -> CancelTurnResponse;
+    list_turns(ListTurnsRequest) -> ListTurnsResponse;
+    select_swipe(SelectSwipeRequest) -> SelectSwipeResponse;
+    rewind(RewindRequest) -> RewindResponse;
+    branch_game(BranchGameRequest) -> BranchGameResponse;
+    save_checkpoint(SaveCheckpointRequest) -> SaveCheckpointResponse;
+    list_checkpoints(ListCheckpointsRequest) -> ListCheckpointsResponse;
+    restore_checkpoint(RestoreCheckpointRequest) -> RestoreCheckpointResponse;
+    delete_checkpoint(DeleteCheckpointRequest) -> DeleteCheckpointResponse;
+    set_clock(SetClockRequest) -> SetClockResponse;
+    get_story(GetStoryRequest) -> GetStoryResponse;
+    save_story(SaveStoryRequest) -> SaveStoryResponse;
+}

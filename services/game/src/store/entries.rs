@@ -1,0 +1,173 @@
+//! The entries of a game's tree, and the states that they name by hash.
+
+use loremesh_diagnostics::Code;
+use loremesh_proto::game::v1::{Carry, Lineage, States};
+use loremesh_runtime::{Error, Result};
+use loremesh_store::Transaction;
+use sha2::{Digest, Sha256};
+
+use super::{GameKey, GameRow, NewEntry, Store};
+
+/// The id of the entry that a game starts with.
+pub(crate) const ROOT_ENTRY: u64 = 1;
+/// A hash has only to tell the states of one game apart.
+const HASH_BYTES: usize = 16;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub id: u64,
+    pub lineage: Lineage,
+    pub states: States,
+    pub carry: Carry,
+}
+
+/// A game and one of its entries, read together.
+pub(crate) struct Position {
+    pub game: GameRow,
+    pub entry: Entry,
+    /// How many entries follow this one directly.
+    pub children: u32,
+    /// How many of those are turns.
+    pub swipes: u32,
+}
+
+impl Position {
+    /// The lineage of a new entry after this one that is not a turn.
+    pub fn child_lineage(&self) -> Lineage {
+        let parent = self.entry.lineage;
+        Lineage { parent: self.entry.id, previous_turn: parent.latest_turn, ..parent }
+    }
+
+    /// What a new entry after this one starts from. Its seed counts only committed siblings, so
+    /// abandoning a turn rerolls nothing.
+    pub fn child_carry(&self) -> Carry {
+        let seed =
+            loremesh_dice::derive_seed(self.entry.carry.seed, &format!("child {}", self.children));
+        Carry { seed, ..self.entry.carry.clone() }
+    }
+}
+
+/// The names of the story's, the world's and the rules' state.
+pub(crate) fn hashes(states: &States) -> [Vec<u8>; 3] {
+    contents(states).map(|state| Sha256::digest(state).into_iter().take(HASH_BYTES).collect())
+}
+
+fn contents(states: &States) -> [&[u8]; 3] {
+    [&states.story, &states.world, &states.rules]
+}
+
+impl Store {
+    /// A game at its head.
+    pub async fn head(&self, key: &GameKey) -> Result<Position> {
+        self.position(key, 0).await
+    }
+
+    /// A game at the entry `id`, or at its head if that is 0.
+    pub async fn position(&self, key: &GameKey, id: u64) -> Result<Position> {
+        let read = key.sql(
+            "SELECT g.name, g.revision, g.head, g.setup, g.world_digest, g.story_digest,
+                    e.id, e.parent, e.turn_count, e.previous_turn, e.latest_turn, e.latest_reply, e.carry,
+                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.story_state) AS story,
+                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.world_state) AS world,
+                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.rules_state) AS rules,
+                    (SELECT count(*) FROM entries WHERE tenant = $1 AND game = $2 AND parent = e.id) AS children,
+                    (SELECT count(*) FROM entries
+                     WHERE tenant = $1 AND game = $2 AND parent = e.id AND latest_turn = id) AS swipes
+             FROM games g
+             LEFT JOIN entries e ON e.tenant = $1 AND e.game = $2 AND e.id = COALESCE(NULLIF($3, 0),
+                 (SELECT head FROM games WHERE tenant = $1 AND id = $2))
+             WHERE g.tenant = $1 AND g.id = $2",
+        );
+        let row = self.db.row(read.int(id)).await?.ok_or_else(|| key.unknown())?;
+        let entry = Entry {
+            id: row.int("id")?,
+            lineage: Lineage {
+                parent: row.int("parent")?,
+                turn_count: row.int("turn_count")?,
+                previous_turn: row.int("previous_turn")?,
+                latest_turn: row.int("latest_turn")?,
+                latest_reply: row.int("latest_reply")?,
+            },
+            states: States {
+                story: row.bytes("story")?,
+                world: row.bytes("world")?,
+                rules: row.bytes("rules")?,
+            },
+            carry: row.message("carry")?,
+        };
+        if entry.id == 0 {
+            return Err(Error::new(Code::UnknownEntry, format!("the game has no entry {id}")));
+        }
+        let game = GameRow::read(key, &row)?;
+        Ok(Position { game, entry, children: row.int("children")?, swipes: row.int("swipes")? })
+    }
+}
+
+pub(super) async fn insert(
+    transaction: &mut Transaction,
+    key: &GameKey,
+    new: &NewEntry<'_>,
+) -> Result<()> {
+    let Entry { id, lineage, states, carry } = new.entry;
+    let hashes = hashes(states);
+    for (hash, content) in hashes.iter().zip(contents(states)) {
+        if !new.stored_hashes.contains(hash) {
+            let insert = key.sql(
+                "INSERT INTO states (tenant, game, hash, content) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+            );
+            transaction.write(insert.bytes(hash).bytes(content)).await?;
+        }
+    }
+    let insert = key.sql(
+        "INSERT INTO entries (tenant, game, id, parent, turn_count, previous_turn, latest_turn, latest_reply,
+                              story_state, world_state, rules_state, carry, turn)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
+    );
+    let insert = insert.int(*id).int(lineage.parent).int(lineage.turn_count);
+    let insert =
+        insert.int(lineage.previous_turn).int(lineage.latest_turn).int(lineage.latest_reply);
+    let insert = hashes.iter().fold(insert, |insert, hash| insert.bytes(hash)).message(carry);
+    transaction
+        .write(match new.turn {
+            Some(turn) => insert.message(turn),
+            None => insert.bytes(&[]),
+        })
+        .await?;
+    Ok(())
+}
+
+/// Copies the head of `branch` and its ancestors from `source`, with their states.
+pub(super) async fn copy_line(
+    transaction: &mut Transaction,
+    source: &GameKey,
+    branch: &GameRow,
+) -> Result<()> {
+    let entries = source.sql(
+        "WITH RECURSIVE line (id) AS (
+             SELECT CAST($4 AS BIGINT)
+             UNION ALL
+             SELECT (SELECT parent FROM entries e WHERE e.tenant = $1 AND e.game = $2 AND e.id = line.id)
+             FROM line WHERE line.id > 1
+         )
+         INSERT INTO entries (tenant, game, id, parent, turn_count, previous_turn, latest_turn, latest_reply,
+                              story_state, world_state, rules_state, carry, turn)
+         SELECT tenant, $3, id, parent, turn_count, previous_turn, latest_turn, latest_reply,
+                story_state, world_state, rules_state, carry, turn
+         FROM entries WHERE tenant = $1 AND game = $2 AND id IN (SELECT id FROM line)",
+    );
+    let states = source.sql(
+        "INSERT INTO states (tenant, game, hash, content)
+         SELECT tenant, $3, hash, content FROM states
+         WHERE tenant = $1 AND game = $2 AND hash IN (
+             SELECT story_state FROM entries WHERE tenant = $1 AND game = $3
+             UNION SELECT world_state FROM entries WHERE tenant = $1 AND game = $3
+             UNION SELECT rules_state FROM entries WHERE tenant = $1 AND game = $3
+         )",
+    );
+    transaction.write(entries.text(&branch.key.id).int(branch.head)).await?;
+    // Both copy nothing if the source has just been deleted.
+    match transaction.write(states.text(&branch.key.id)).await? {
+        0 => Err(source.unknown()),
+        _ => Ok(()),
+    }
+}

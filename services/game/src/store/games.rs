@@ -1,0 +1,208 @@
+//! A game's own row, and the one compare-and-swap that every change goes through.
+
+use std::time::Duration;
+
+use loremesh_diagnostics::Code;
+use loremesh_proto::game::v1::{GameSummary, StoredSetup, StoredTurn};
+use loremesh_proto::story::v1::StoryPin;
+use loremesh_runtime::{Error, Result};
+use loremesh_store::{Row, Transaction};
+use prost::Message;
+
+use super::{Entry, GameKey, Once, Store, entries, now};
+
+#[derive(Debug, Clone)]
+pub(crate) struct GameRow {
+    pub key: GameKey,
+    pub name: String,
+    pub revision: u64,
+    pub head: u64,
+    pub setup: StoredSetup,
+    pub world_digest: String,
+    pub story_digest: String,
+}
+
+impl GameRow {
+    pub(super) fn read(key: &GameKey, row: &Row) -> Result<Self> {
+        Ok(Self {
+            key: key.clone(),
+            name: row.text("name")?,
+            revision: row.int("revision")?,
+            head: row.int("head")?,
+            setup: row.message("setup")?,
+            world_digest: row.text("world_digest")?,
+            story_digest: row.text("story_digest")?,
+        })
+    }
+
+    /// The game one revision on.
+    pub fn next(self) -> Self {
+        Self { revision: self.revision + 1, ..self }
+    }
+
+    /// The game one revision on, at a new entry that takes that revision as its id.
+    pub fn with_new_head(self) -> Self {
+        Self { head: self.revision + 1, ..self.next() }
+    }
+
+    pub fn story_pin(&self) -> StoryPin {
+        StoryPin {
+            story_digest: self.story_digest.clone(),
+            world_digest: self.world_digest.clone(),
+        }
+    }
+}
+
+/// A change to a game that was read one revision earlier.
+pub(crate) struct Change<'a> {
+    /// The game as it will be.
+    pub game: &'a GameRow,
+    pub entry: Option<NewEntry<'a>>,
+    /// The draft that this change uses up.
+    pub token: Option<&'a str>,
+}
+
+pub(crate) struct NewEntry<'a> {
+    pub entry: &'a Entry,
+    pub turn: Option<&'a StoredTurn>,
+    /// Hashes of states that are known to be stored.
+    pub stored_hashes: &'a [Vec<u8>],
+}
+
+impl Store {
+    pub async fn create(
+        &self,
+        game: &GameRow,
+        root: &Entry,
+        once: &Once,
+        response: &impl Message,
+    ) -> Result<()> {
+        let mut transaction = self.db.begin().await?;
+        insert(&mut transaction, game).await?;
+        let root = NewEntry { entry: root, turn: None, stored_hashes: &[] };
+        entries::insert(&mut transaction, &game.key, &root).await?;
+        once.commit(transaction, response).await
+    }
+
+    /// Makes `game` from the line of play that leads to the same head in `source`.
+    pub async fn branch(
+        &self,
+        source: &GameKey,
+        game: &GameRow,
+        once: &Once,
+        response: &impl Message,
+    ) -> Result<()> {
+        let mut transaction = self.db.begin().await?;
+        insert(&mut transaction, game).await?;
+        entries::copy_line(&mut transaction, source, game).await?;
+        once.commit(transaction, response).await
+    }
+
+    /// Applies a change, unless another came first or an exclusive draft holds the game.
+    pub async fn apply(
+        &self,
+        change: Change<'_>,
+        once: &Once,
+        response: &impl Message,
+    ) -> Result<()> {
+        let Change { game, entry, token } = change;
+        let swap = game.key.sql(
+            "UPDATE games
+             SET revision = $3, head = $4, world_digest = $5, story_digest = $6,
+                 held_by = '', held_until = 0, updated_at = $7
+             WHERE tenant = $1 AND id = $2 AND revision = $3 - 1 AND (held_until <= $7 OR held_by = $8)",
+        );
+        let swap = swap
+            .int(game.revision)
+            .int(game.head)
+            .text(&game.world_digest)
+            .text(&game.story_digest);
+        let mut transaction = self.db.begin().await?;
+        if transaction.write(swap.int(now().as_millis()).text(token.unwrap_or_default())).await?
+            == 0
+        {
+            drop(transaction);
+            return Err(self.why_refused(&game.key, Some(game.revision - 1)).await);
+        }
+        if let Some(token) = token {
+            super::drafts::use_up(&mut transaction, &game.key, token).await?;
+        }
+        if let Some(entry) = entry {
+            entries::insert(&mut transaction, &game.key, &entry).await?;
+        }
+        once.commit(transaction, response).await
+    }
+
+    pub async fn delete(&self, key: &GameKey, once: &Once, response: &impl Message) -> Result<()> {
+        let delete =
+            key.sql("DELETE FROM games WHERE tenant = $1 AND id = $2 AND held_until <= $3");
+        let mut transaction = self.db.begin().await?;
+        if transaction.write(delete.int(now().as_millis())).await? == 0 {
+            drop(transaction);
+            return Err(self.why_refused(key, None).await);
+        }
+        transaction.write(key.sql("DELETE FROM receipts WHERE tenant = $1 AND game = $2")).await?;
+        once.commit(transaction, response).await
+    }
+
+    /// Up to `limit` games, newest first, that were made before the game `after`, if it is given.
+    pub async fn list(&self, after: &GameKey, limit: usize) -> Result<Vec<GameSummary>> {
+        let page = after.sql(
+            "SELECT id, name, setup, updated_at,
+                    (SELECT turn_count FROM entries e
+                     WHERE e.tenant = g.tenant AND e.game = g.id AND e.id = g.head) AS turn_count
+             FROM games g
+             WHERE tenant = $1 AND id < COALESCE(NULLIF($2, ''), 'z')
+             ORDER BY id DESC LIMIT $3",
+        );
+        let summary = |row: &Row| {
+            let updated = std::time::UNIX_EPOCH + Duration::from_millis(row.int("updated_at")?);
+            Ok(GameSummary {
+                id: row.text("id")?,
+                name: row.text("name")?,
+                turn_count: row.int("turn_count")?,
+                setup: row.message::<StoredSetup>("setup")?.shown,
+                update_time: Some(updated.into()),
+            })
+        };
+        self.db.rows(page.int(limit)).await?.iter().map(summary).collect()
+    }
+
+    /// Why a write that wanted the game free, and perhaps at `revision`, changed no row.
+    pub(super) async fn why_refused(&self, key: &GameKey, revision: Option<u64>) -> Error {
+        let read = async {
+            let row = self
+                .db
+                .row(key.sql("SELECT revision FROM games WHERE tenant = $1 AND id = $2"))
+                .await?;
+            Result::Ok(row.ok_or_else(|| key.unknown())?.int::<u64>("revision")?)
+        };
+        match read.await {
+            Err(error) => error,
+            Ok(found) if revision.is_some_and(|wanted| wanted != found) => changed(),
+            Ok(_) => {
+                Error::new(Code::TurnInProgress, "an exclusive turn is being played in this game")
+            }
+        }
+    }
+}
+
+pub(super) fn changed() -> Error {
+    Error::new(
+        Code::GameChanged,
+        "the game has changed since this call read it, so nothing was done",
+    )
+}
+
+async fn insert(transaction: &mut Transaction, game: &GameRow) -> Result<()> {
+    let insert = game.key.sql(
+        "INSERT INTO games (tenant, id, name, revision, head, setup, world_digest, story_digest,
+                            held_by, held_until, updated_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', 0, $9)",
+    );
+    let insert = insert.text(&game.name).int(game.revision).int(game.head).message(&game.setup);
+    transaction
+        .write(insert.text(&game.world_digest).text(&game.story_digest).int(now().as_millis()))
+        .await?;
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! A turn: its route through the evaluators, its prompt, and how it is told.
+
+mod prompt;
+mod route;
+mod slots;
+mod tags;
+mod telling;
+
+pub(crate) use self::route::{Closed, Opening, Route};
+pub(crate) use self::telling::{is_blank, tell, told_turn};

@@ -1,0 +1,232 @@
+//! The fixed route of a turn.
+//!
+//! Before the GM writes: the story, the world, the rules. After: the story, the world, the rules
+//! and the world again. Each step may write commands for those that follow it, and a step with
+//! nothing to do is skipped.
+
+use std::mem::take;
+
+use loremesh_proto::game::v1::{Carry, Draft, Lineage, PlayerMessage, Prompt, States, StoredTurn};
+use loremesh_proto::rules::v1::{self as rules, Phase};
+use loremesh_proto::story::v1::{self as story, StoryView};
+use loremesh_proto::turn::v1::{PromptSections, Signal};
+use loremesh_proto::world::v1::{self as world, WorldView};
+use loremesh_runtime::Result;
+
+use super::prompt::{self, Shares};
+use super::slots::Slots;
+use super::tags::Step;
+use super::telling::spoken_text;
+use crate::evaluators::Evaluators;
+use crate::store::{GameRow, Position, hashes};
+
+/// What a turn begins with.
+pub(crate) struct Opening {
+    pub messages: Vec<PlayerMessage>,
+    pub action: String,
+    pub dice: Vec<u32>,
+    /// The last turn before this one that is not blank.
+    pub latest_reply: StoredTurn,
+}
+
+/// A turn with every tag answered.
+pub(crate) struct Closed {
+    pub states: States,
+    pub carry: Carry,
+    pub turn: StoredTurn,
+    pub story: Option<StoryView>,
+    pub world: Option<WorldView>,
+}
+
+/// Half a turn on its way through the evaluators.
+pub(crate) struct Route<'a> {
+    evaluators: &'a Evaluators,
+    game: &'a GameRow,
+    phase: Phase,
+    slots: Slots,
+    states: States,
+    carry: Carry,
+    dice: Vec<u32>,
+    /// What the story and the rules have signalled and the world has still to see.
+    for_world: Vec<Signal>,
+}
+
+impl<'a> Route<'a> {
+    /// Takes the turn after `parent` as far as the GM's prompt.
+    pub async fn open(
+        evaluators: &'a Evaluators,
+        parent: &'a Position,
+        opening: Opening,
+    ) -> Result<(Draft, Prompt)> {
+        let Opening { messages, action, dice, latest_reply } = opening;
+        let lineage = parent.child_lineage();
+        let lineage = Lineage { turn_count: lineage.turn_count.saturating_add(1), ..lineage };
+        let mut carry = parent.child_carry();
+        let opening_party = carry.party.clone();
+
+        let request = story::OpenRequest {
+            story: Some(parent.game.story_pin()),
+            state: parent.entry.states.story.clone(),
+            turn: lineage.turn_count,
+            venue: carry.venue.clone(),
+            party: carry.party.clone(),
+            signals: take(&mut carry.signals),
+            latest_reply: spoken_text(&latest_reply),
+            messages: messages.iter().map(|message| message.text.clone()).collect(),
+        };
+        let story = evaluators.story().open(request).await?.into_inner();
+
+        let mut route = Self {
+            evaluators,
+            game: &parent.game,
+            phase: Phase::Opening,
+            slots: Slots::of_opening(story.opening),
+            states: States { story: story.state, ..parent.entry.states.clone() },
+            carry,
+            dice,
+            for_world: story.signals,
+        };
+        let shares = Shares {
+            world: route.world().await?,
+            rules: route.rules().await?,
+            story: story.prompt,
+        };
+
+        let turn = StoredTurn {
+            messages,
+            action,
+            opening: route.slots.into_parts(),
+            fired: story.fired,
+            knowledge: story.knowledge,
+            ..StoredTurn::default()
+        };
+        let last_turn = (lineage.latest_reply == lineage.latest_turn).then_some(&latest_reply);
+        let prompt = prompt::write(shares, last_turn, &turn);
+        let draft = Draft {
+            revision: parent.game.revision,
+            lineage: Some(lineage),
+            swipe: parent.swipes,
+            states: Some(route.states),
+            stored_hashes: hashes(&parent.entry.states).into(),
+            carry: Some(route.carry),
+            opening_party,
+            story: story.view,
+            turn: Some(turn),
+            dice: route.dice,
+        };
+        Ok((draft, prompt))
+    }
+
+    /// Answers the GM's reply to `draft`.
+    pub async fn close(
+        evaluators: &'a Evaluators,
+        game: &'a GameRow,
+        draft: Draft,
+        reply: &str,
+    ) -> Result<Closed> {
+        let mut turn = draft.turn.unwrap_or_default();
+        let mut story = draft.story;
+        let mut route = Self {
+            evaluators,
+            game,
+            phase: Phase::Reply,
+            slots: Slots::of_reply(reply),
+            states: draft.states.unwrap_or_default(),
+            carry: draft.carry.unwrap_or_default(),
+            dice: draft.dice,
+            for_world: Vec::new(),
+        };
+
+        let commands = route.slots.commands(Step::Story);
+        if !commands.is_empty() {
+            let request = story::MarkRequest {
+                story: Some(game.story_pin()),
+                state: take(&mut route.states.story),
+                commands,
+                venue: route.carry.venue.clone(),
+                party: draft.opening_party,
+            };
+            let marked = evaluators.story().mark(request).await?.into_inner();
+            route.slots.fill(Step::Story, marked.answers)?;
+            route.states.story = marked.state;
+            route.for_world = marked.signals;
+            (turn.marked, story) = (marked.marked, marked.view);
+        }
+        route.world().await?;
+        route.rules().await?;
+        let world = route.advance(turn.action.clone()).await?;
+
+        turn.reply = route.slots.into_parts();
+        Ok(Closed { states: route.states, carry: route.carry, turn, story, world })
+    }
+
+    async fn world(&mut self) -> Result<Option<PromptSections>> {
+        let opening = self.phase == Phase::Opening;
+        let commands = self.slots.commands(Step::World);
+        if commands.is_empty() && !opening {
+            return Ok(None);
+        }
+        let request = world::ApplyRequest {
+            world_digest: self.game.world_digest.clone(),
+            state: take(&mut self.states.world),
+            opening,
+            commands,
+            signals: if opening { take(&mut self.for_world) } else { Vec::new() },
+            party: self.carry.party.clone(),
+            seed: self.seed("apply"),
+        };
+        let applied = self.evaluators.world().apply(request).await?.into_inner();
+        self.slots.fill(Step::World, applied.answers)?;
+        self.states.world = applied.state;
+        self.carry.venue = applied.venue;
+        self.carry.signals.extend(applied.signals);
+        Ok(applied.prompt)
+    }
+
+    async fn rules(&mut self) -> Result<Option<PromptSections>> {
+        let commands = self.slots.commands(Step::Rules);
+        if commands.is_empty() && self.phase == Phase::Reply {
+            return Ok(None);
+        }
+        let request = rules::ApplyRequest {
+            ruleset: self.game.setup.ruleset.clone(),
+            state: take(&mut self.states.rules),
+            phase: self.phase.into(),
+            commands,
+            venue: self.carry.venue.clone(),
+            seed: self.seed("rules"),
+            game_seed: self.game.setup.seed,
+            dice: take(&mut self.dice),
+        };
+        let applied = self.evaluators.rules().apply(request).await?.into_inner();
+        self.slots.fill(Step::Rules, applied.answers)?;
+        self.states.rules = applied.state;
+        self.carry.party = applied.party;
+        self.carry.signals.extend(applied.signals.iter().cloned());
+        self.for_world.extend(applied.signals);
+        self.dice = applied.dice;
+        Ok(applied.prompt)
+    }
+
+    async fn advance(&mut self, action: String) -> Result<Option<WorldView>> {
+        let request = world::AdvanceRequest {
+            world_digest: self.game.world_digest.clone(),
+            state: take(&mut self.states.world),
+            commands: self.slots.commands(Step::Advance),
+            signals: take(&mut self.for_world),
+            action,
+            party: self.carry.party.clone(),
+            seed: self.seed("advance"),
+        };
+        let advanced = self.evaluators.world().advance(request).await?.into_inner();
+        self.slots.fill(Step::Advance, advanced.answers)?;
+        self.states.world = advanced.state;
+        self.carry.venue = advanced.venue;
+        Ok(advanced.view)
+    }
+
+    /// A seed for one call of this turn alone, so that no two calls repeat each other's rolls.
+    fn seed(&self, call: &str) -> u64 {
+        loremesh_dice::derive_seed(self.carry.seed, &format!("{} {call}", self.phase.as_str_name()))
+    }
+}

@@ -1,0 +1,58 @@
+//! The rules service: the rules engine, with merged rulesets cached in process and then in Redis.
+
+mod rulebooks;
+mod shared_cache;
+
+use std::sync::Arc;
+
+use loremesh_proto::rules::v1::rules_evaluator_service_server::{
+    RulesEvaluatorService, RulesEvaluatorServiceServer,
+};
+use loremesh_proto::rules::v1::*;
+use loremesh_rules_engine as engine;
+use loremesh_runtime::{Exposure, Peer, Readiness, Result, limits, node, serve_calls};
+use tonic::service::Routes;
+
+pub use crate::rulebooks::Rulebooks;
+pub use crate::shared_cache::SharedCache;
+
+/// Makes the service. It is ready without Redis, which only saves it work.
+pub fn start(catalog: Peer, shared: Option<SharedCache>) -> axum::Router {
+    let evaluator = Evaluator { rulebooks: Arc::new(Rulebooks::new(catalog, shared)) };
+    let routes = Routes::new(
+        RulesEvaluatorServiceServer::new(evaluator)
+            .max_decoding_message_size(limits::MESSAGE_BYTES),
+    );
+    node("rules", Exposure::Internal, routes.into_axum_router(), Readiness::always())
+}
+
+struct Evaluator {
+    rulebooks: Arc<Rulebooks>,
+}
+
+serve_calls! {
+    RulesEvaluatorService, Evaluator,
+    start(StartRequest) -> StartResponse;
+    apply(ApplyRequest) -> ApplyResponse;
+    describe(DescribeRequest) -> DescribeResponse;
+}
+
+impl Evaluator {
+    async fn start(&self, request: StartRequest) -> Result<StartResponse> {
+        if let Some(pin) = &request.ruleset {
+            self.rulebooks.check_choice(pin).await?;
+        }
+        Ok(engine::start(self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(), request)?)
+    }
+
+    async fn apply(&self, request: ApplyRequest) -> Result<ApplyResponse> {
+        Ok(engine::apply(self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(), request)?)
+    }
+
+    async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {
+        Ok(engine::describe(
+            self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(),
+            request,
+        )?)
+    }
+}

@@ -1,0 +1,68 @@
+//! Whose call is being served. It follows the task, and every [`Peer`](crate::Peer) passes it on.
+
+use std::sync::Arc;
+
+use http::{HeaderMap, HeaderName, HeaderValue};
+use tokio::time::Instant;
+
+use crate::{Error, Result};
+
+/// The tenant of every caller of the gateway.
+pub const DEFAULT_TENANT: &str = "default";
+
+pub(crate) const TENANT: HeaderName = HeaderName::from_static("x-loremesh-tenant");
+pub(crate) const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+pub(crate) const GRPC_TIMEOUT: HeaderName = HeaderName::from_static("grpc-timeout");
+
+tokio::task_local! {
+    static CURRENT: Call;
+}
+
+/// The call that a task is serving.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub(crate) tenant: Option<Arc<str>>,
+    pub(crate) request_id: Option<HeaderValue>,
+    pub(crate) deadline: Option<Instant>,
+}
+
+impl Call {
+    /// A call on a tenant's behalf that no request made, such as a service's own start-up work.
+    pub fn for_tenant(tenant: &str) -> Self {
+        Self { tenant: Some(tenant.into()), request_id: None, deadline: None }
+    }
+
+    /// Runs `work` as this call.
+    pub async fn scope<F: Future>(self, work: F) -> F::Output {
+        CURRENT.scope(self, work).await
+    }
+
+    pub(crate) fn current() -> Option<Self> {
+        CURRENT.try_with(Self::clone).ok()
+    }
+
+    /// Writes this call into a request to another service, over whatever a client had put there.
+    pub(crate) fn pass_on(self, headers: &mut HeaderMap) {
+        let time_left =
+            self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let timeout = time_left.and_then(|left| format!("{}m", left.as_millis()).try_into().ok());
+        let tenant = self.tenant.and_then(|tenant| HeaderValue::from_str(&tenant).ok());
+        for (name, value) in
+            [(TENANT, tenant), (REQUEST_ID, self.request_id), (GRPC_TIMEOUT, timeout)]
+        {
+            match value {
+                Some(value) => headers.insert(name, value),
+                None => headers.remove(name),
+            };
+        }
+    }
+}
+
+/// The tenant of the call being served. It is part of every stored row and every lookup.
+pub fn tenant() -> Result<Arc<str>> {
+    CURRENT.try_with(|call| call.tenant.clone()).ok().flatten().ok_or_else(|| {
+        let message =
+            "the call names no tenant; send it to the gateway, not to a service behind it";
+        Error::new(loremesh_diagnostics::Code::InvalidArgument, message)
+    })
+}

@@ -1,0 +1,71 @@
+//! Errors as the Connect protocol writes them in JSON.
+
+use axum::Json;
+use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+use http::StatusCode;
+use prost::Message;
+use serde_json::{Value, json};
+use tonic_types::pb;
+
+use crate::Error;
+
+impl Error {
+    /// The HTTP status, and `{"code", "message", "details"}`.
+    pub fn to_json(&self) -> (StatusCode, Value) {
+        let status = self.status();
+        let (code, http) = code_names(status.code());
+        let details = pb::Status::decode(status.details()).unwrap_or_default().details;
+        let details = details.into_iter().map(|detail| {
+            let name = detail.type_url.rsplit('/').next().unwrap_or_default();
+            let mut shown =
+                json!({ "type": name, "value": BASE64_STANDARD_NO_PAD.encode(&detail.value) });
+            // Spelled out, so that a client needs no protobuf to read the stable code.
+            if let ("google.rpc.ErrorInfo", Some(shown), Ok(info)) =
+                (name, shown.as_object_mut(), pb::ErrorInfo::decode(detail.value.as_slice()))
+            {
+                shown.insert(
+                    "debug".into(),
+                    json!({ "reason": info.reason, "domain": info.domain }),
+                );
+            }
+            shown
+        });
+        (
+            http,
+            json!({ "code": code, "message": status.message(), "details": details.collect::<Vec<_>>() }),
+        )
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let (status, body) = self.to_json();
+        (status, Json(body)).into_response()
+    }
+}
+
+/// Connect's name for a gRPC code, and its HTTP status.
+pub(crate) fn code_names(code: tonic::Code) -> (&'static str, StatusCode) {
+    use tonic::Code;
+    let (name, http) = match code {
+        Code::Ok | Code::Unknown => ("unknown", 500),
+        Code::Cancelled => ("canceled", 499),
+        Code::InvalidArgument => ("invalid_argument", 400),
+        Code::DeadlineExceeded => ("deadline_exceeded", 504),
+        Code::NotFound => ("not_found", 404),
+        Code::AlreadyExists => ("already_exists", 409),
+        Code::PermissionDenied => ("permission_denied", 403),
+        Code::ResourceExhausted => ("resource_exhausted", 429),
+        Code::FailedPrecondition => ("failed_precondition", 400),
+        Code::Aborted => ("aborted", 409),
+        Code::OutOfRange => ("out_of_range", 400),
+        Code::Unimplemented => ("unimplemented", 501),
+        Code::Internal => ("internal", 500),
+        Code::Unavailable => ("unavailable", 503),
+        Code::DataLoss => ("data_loss", 500),
+        Code::Unauthenticated => ("unauthenticated", 401),
+    };
+    (name, StatusCode::from_u16(http).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR))
+}

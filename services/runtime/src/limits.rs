@@ -1,0 +1,62 @@
+//! The limits that hold on every hop.
+
+use std::time::Duration;
+
+use loremesh_diagnostics::{Code, Fault};
+
+const MIB: usize = 1 << 20;
+
+/// The largest message of any call but an import.
+pub const MESSAGE_BYTES: usize = 16 * MIB;
+/// The largest file that can be imported.
+pub const FILE_BYTES: usize = 132 * MIB;
+/// The largest message of an import: the file, and room for the other fields.
+pub const IMPORT_BYTES: usize = FILE_BYTES + MIB;
+/// How many imports one process takes at a time.
+pub const IMPORTS_AT_ONCE: usize = 2;
+/// The most rows on a page of a list.
+pub const PAGE_ROWS: u32 = 200;
+/// The size at which a page of a list ends.
+pub const PAGE_BYTES: usize = 3 * MIB;
+
+const CALL_TIME: Duration = Duration::from_secs(10);
+const IMPORT_TIME: Duration = Duration::from_secs(120);
+const IMPORTS: [&str; 2] = [
+    "/loremesh.catalog.v1.CatalogService/ImportFile",
+    "/loremesh.catalog.v1.CatalogService/CheckFile",
+];
+
+/// What one call may take.
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    pub bytes: usize,
+    pub time: Duration,
+    pub is_import: bool,
+}
+
+impl Allowance {
+    /// The allowance of the call at `path`.
+    pub fn of(path: &str) -> Self {
+        if IMPORTS.contains(&path) {
+            Self { bytes: IMPORT_BYTES, time: IMPORT_TIME, is_import: true }
+        } else {
+            Self { bytes: MESSAGE_BYTES, time: CALL_TIME, is_import: false }
+        }
+    }
+
+    /// The largest JSON body, in which a file is a third longer for its base64.
+    pub fn json_bytes(self) -> usize {
+        if self.is_import { self.bytes / 3 * 4 } else { self.bytes }
+    }
+
+    /// The refusal of a message that is past this allowance.
+    pub fn exceeded(self) -> Fault {
+        let (what, limit) = if self.is_import {
+            ("an imported file", FILE_BYTES)
+        } else {
+            ("a message", self.bytes)
+        };
+        let message = format!("{what} may be {} MiB at most", limit / MIB);
+        Fault::new(Code::TooLarge, message)
+    }
+}

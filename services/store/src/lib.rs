@@ -1,0 +1,19 @@
+//! One SQL layer over SQLite and PostgreSQL.
+//!
+//! A service writes each statement and each migration once, in the SQL that both understand:
+//! `$1` parameters, and `BIGINT`, `TEXT` and `BYTEA` columns that are never null.
+
+mod db;
+mod error;
+mod open;
+mod statement;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+
+pub use db::{Db, Transaction};
+pub use error::StoreError;
+pub use open::{Location, Schema};
+pub use statement::{Row, Statement, sql};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,65 @@
+use std::time::Duration;
+
+use crate::{Db, Location, Schema, StoreError, on_both_databases, sql};
+
+const CREATE: &str = "CREATE TABLE notes (id BIGINT PRIMARY KEY, body TEXT NOT NULL)";
+const WIDEN: &str = "ALTER TABLE notes ADD COLUMN blob BYTEA";
+const FIRST: Schema = Schema { service: "notes", migrations: &[CREATE] };
+const SECOND: Schema = Schema { service: "notes", migrations: &[CREATE, WIDEN] };
+
+on_both_databases!(
+    a_migration_keeps_the_rows,
+    values_come_back_as_they_went_in,
+    a_dropped_transaction_changes_nothing,
+    a_call_dropped_at_any_moment_leaves_later_writes_durable,
+);
+
+async fn count(db: &Db) -> u32 {
+    db.row(sql("SELECT count(*) AS n FROM notes")).await.unwrap().unwrap().int("n").unwrap()
+}
+
+async fn a_migration_keeps_the_rows(location: &Location) {
+    let old = Db::open(location, &FIRST).await.unwrap();
+    old.write(sql("INSERT INTO notes VALUES (1, 'kept')")).await.unwrap();
+    let new = Db::open(location, &SECOND).await.unwrap();
+    let row = new.row(sql("SELECT body, blob FROM notes")).await.unwrap().unwrap();
+    assert_eq!((row.text("body").unwrap(), row.bytes("blob").unwrap()), ("kept".into(), vec![]));
+
+    let old_again = Db::open(location, &FIRST).await;
+    match location {
+        Location::Folder(_) => assert!(matches!(old_again, Err(StoreError::Newer(2)))),
+        Location::Postgres { .. } => assert_eq!(count(&old_again.unwrap()).await, 1),
+    }
+}
+
+async fn values_come_back_as_they_went_in(location: &Location) {
+    let db = Db::open(location, &SECOND).await.unwrap();
+    let insert = sql("INSERT INTO notes VALUES ($1, $2, $3)");
+    db.write(insert.int(i64::MAX).text("'); 葵\0").bytes(b"12\0\xff")).await.unwrap();
+    let row = db.row(sql("SELECT * FROM notes")).await.unwrap().unwrap();
+    assert_eq!(row.int::<i64>("id").unwrap(), i64::MAX);
+    assert!(row.int::<u32>("id").is_err());
+    assert_eq!(row.text("body").unwrap(), "'); 葵\u{fffd}");
+    assert_eq!(row.bytes("blob").unwrap(), b"12\0\xff");
+}
+
+async fn a_dropped_transaction_changes_nothing(location: &Location) {
+    let db = Db::open(location, &FIRST).await.unwrap();
+    for commit in [false, true] {
+        let mut transaction = db.begin().await.unwrap();
+        assert_eq!(transaction.write(sql("INSERT INTO notes VALUES (1, '')")).await.unwrap(), 1);
+        if commit {
+            transaction.commit().await.unwrap();
+        }
+        assert_eq!(count(&db).await, u32::from(commit));
+    }
+}
+
+async fn a_call_dropped_at_any_moment_leaves_later_writes_durable(location: &Location) {
+    let db = Db::open(location, &FIRST).await.unwrap();
+    for id in 0..50u32 {
+        let _ = tokio::time::timeout(Duration::ZERO, db.begin()).await;
+        db.write(sql("INSERT INTO notes VALUES ($1, '')").int(id)).await.unwrap();
+    }
+    assert_eq!(count(&Db::open(location, &FIRST).await.unwrap()).await, 50);
+}
