@@ -1,0 +1,102 @@
+//! `loremesh check`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use loremesh_catalog::{Inspection, Kind};
+use loremesh_diagnostics::{Problem, Severity};
+use loremesh_proto::world::v1::Gazetteer;
+use loremesh_rules_engine::Ruleset;
+use serde_json::json;
+
+use crate::files::Input;
+use crate::{Outcome, playtest, problems};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Each file's kind is told by its content
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The world that stories are checked against
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+    /// The ruleset that layer files are checked against
+    #[arg(long, value_name = "FILE")]
+    ruleset: Option<PathBuf>,
+    /// Print the problems as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let world = arguments.world.as_deref().map(|path| Input::read(path)?.world()).transpose()?;
+    let ruleset =
+        arguments.ruleset.as_deref().map(|path| Input::read(path)?.ruleset()).transpose()?;
+    let (mut files, mut all_fine) = (Vec::new(), true);
+    for path in &arguments.files {
+        let (input, kind, found) = check(path, world.as_ref(), ruleset.as_ref());
+        let errors = found.iter().filter(|problem| problems::is_error(problem)).count();
+        all_fine &= errors == 0;
+        if arguments.json {
+            let found: Vec<_> = found.iter().map(problems::to_json).collect();
+            files.push(json!({ "file": path.display().to_string(), "kind": kind.as_str(), "problems": found }));
+        } else {
+            problems::show(&input, &found);
+            let unchecked = match kind {
+                Kind::Story if world.is_none() => " (give --world to check its places and people)",
+                Kind::Layer if ruleset.is_none() => " (give --ruleset to check what it names)",
+                _ => "",
+            };
+            super::print(format!(
+                "{}: {kind}, {}{unchecked}",
+                path.display(),
+                tally(errors, found.len() - errors)
+            ))?;
+        }
+    }
+    if arguments.json {
+        super::print_json(&json!({ "files": files }))?;
+    }
+    Ok(Outcome::fine_if(all_fine))
+}
+
+fn check(
+    path: &Path,
+    world: Option<&Gazetteer>,
+    ruleset: Option<&Ruleset>,
+) -> (Input, Kind, Vec<Problem>) {
+    let input = match Input::read(path) {
+        Ok(input) => input,
+        Err(error) => {
+            let (severity, message) = (Severity::Error.into(), format!("{error:#}"));
+            let problem =
+                Problem { severity, code: "unreadable".into(), message, ..Problem::default() };
+            return (
+                Input { path: path.to_owned(), bytes: Vec::new() },
+                Kind::Unknown,
+                vec![problem],
+            );
+        }
+    };
+    let Inspection { kind, checked } = input.inspect(world, ruleset);
+    let problems = if kind == Kind::Playtest {
+        playtest::read(&input.bytes).problems
+    } else {
+        checked.problems
+    };
+    (input, kind, problems)
+}
+
+fn tally(errors: usize, warnings: usize) -> String {
+    let counted = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    match (errors, warnings) {
+        (0, 0) => "fine".to_owned(),
+        (0, _) => format!("fine, with {}", counted(warnings, "warning")),
+        (_, 0) => format!("refused for {}", counted(errors, "error")),
+        _ => format!(
+            "refused for {}, with {}",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ),
+    }
+}

@@ -1,0 +1,70 @@
+//! `loremesh rules`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use loremesh_rules_engine::{Choice, Rulebook, view_sheet};
+
+use crate::files::{Input, names_a_file};
+use crate::{Outcome, problems, views};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print a ruleset with its chosen layers merged in
+    Resolve {
+        #[command(flatten)]
+        book: Book,
+        /// Leave out unknown and conflicting layers, as a running game does, instead of refusing
+        #[arg(long)]
+        lenient: bool,
+    },
+    /// Migrate a character sheet, and print everything that follows from it
+    Sheet {
+        #[command(flatten)]
+        book: Book,
+        sheet: PathBuf,
+        /// The character's pools, tracks and conditions
+        #[arg(long, value_name = "FILE")]
+        live: Option<PathBuf>,
+    },
+}
+
+/// A ruleset, and a choice of its layers.
+#[derive(clap::Args)]
+pub struct Book {
+    ruleset: PathBuf,
+    /// A layer's id, or the path of a layer file
+    #[arg(long = "layer", value_name = "ID or FILE")]
+    layers: Vec<String>,
+}
+
+impl Book {
+    fn resolve(self, lenient: bool) -> Result<Rulebook> {
+        let ruleset = Input::read(&self.ruleset)?.ruleset()?;
+        let (files, layers): (Vec<_>, _) =
+            self.layers.into_iter().partition(|layer| names_a_file(layer));
+        let layer_files = files.iter().map(|path| Input::read(Path::new(path))?.layer(&ruleset));
+        let choice = Choice { layers, layer_files: layer_files.collect::<Result<_>>()? };
+        if !lenient {
+            choice.check(&ruleset)?;
+        }
+        Ok(Rulebook::resolve(&ruleset, &choice)?)
+    }
+}
+
+pub fn run(command: Command) -> Result<Outcome> {
+    match command {
+        Command::Resolve { book, lenient } => super::print_json(&book.resolve(lenient)?.report())?,
+        Command::Sheet { book, sheet, live } => {
+            let (book, sheet) = (book.resolve(false)?, Input::read(&sheet)?);
+            let live = live.map(|path| Input::read(&path)?.source()).transpose()?;
+            let checked = view_sheet(&book, &sheet.source()?, live.as_ref());
+            problems::show(
+                &sheet,
+                checked.problems.iter().filter(|problem| !problems::is_error(problem)),
+            );
+            super::print_json(&views::sheet(sheet.accept(checked)?)?)?;
+        }
+    }
+    Ok(Outcome::Fine)
+}

@@ -1,0 +1,102 @@
+//! Authored files on disk.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use loremesh_catalog::{Against, Authored, Inspection, Kind, inspect};
+use loremesh_diagnostics::{Checked, Source};
+use loremesh_proto::world::v1::Gazetteer;
+use loremesh_rules_engine::{Ruleset, asset_paths};
+use loremesh_runtime::limits::FILE_BYTES;
+
+use crate::problems;
+
+/// A file that has been read.
+pub struct Input {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// Reads a file, stopping just past the limit, where whoever checks it will refuse it.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), bytes })
+    }
+
+    /// The file at `path`, counted from this one's folder.
+    pub fn sibling(&self, path: &str) -> Result<Self> {
+        Self::read(&self.path.parent().unwrap_or(Path::new("")).join(path))
+    }
+
+    /// The catalog files that this ruleset names and that lie beside it.
+    pub fn assets(&self) -> BTreeMap<String, Vec<u8>> {
+        let paths =
+            Source::parse(&self.bytes).map(|source| asset_paths(&source)).unwrap_or_default();
+        paths
+            .into_iter()
+            .filter_map(|path| Some((path.clone(), self.sibling(&path).ok()?.bytes)))
+            .collect()
+    }
+
+    pub fn inspect(&self, world: Option<&Gazetteer>, ruleset: Option<&Ruleset>) -> Inspection {
+        let beside = |path: &str| Some(self.sibling(path).ok()?.bytes);
+        inspect(&self.bytes, Against { beside: &beside, world, ruleset })
+    }
+
+    /// The file as JSON. If it is not, says why.
+    pub fn source(&self) -> Result<Source> {
+        self.accept(Source::parse(&self.bytes).map_or_else(Checked::refused, Checked::accepted))
+    }
+
+    /// What was checked, if it passed. If it did not, shows its errors.
+    pub fn accept<T>(&self, checked: Checked<T>) -> Result<T> {
+        checked.value.with_context(|| {
+            problems::show(
+                self,
+                checked.problems.iter().filter(|problem| problems::is_error(problem)),
+            );
+            format!("{} was refused", self.path.display())
+        })
+    }
+
+    /// The file as a ruleset, which it must be.
+    pub fn ruleset(&self) -> Result<Ruleset> {
+        match self.authored(None)? {
+            (_, Authored::Ruleset(ruleset)) => Ok(Ruleset::load(&ruleset.content)?),
+            (kind, _) => bail!("{} is a {kind}, not a ruleset", self.path.display()),
+        }
+    }
+
+    /// The file as a world, which it must be.
+    pub fn world(&self) -> Result<Gazetteer> {
+        match self.authored(None)? {
+            (_, Authored::World { world, .. }) => Ok(world.gazetteer),
+            (kind, _) => bail!("{} is a {kind}, not a world", self.path.display()),
+        }
+    }
+
+    /// The file as a layer of `ruleset`, which it must be.
+    pub fn layer(&self, ruleset: &Ruleset) -> Result<Vec<u8>> {
+        match self.authored(Some(ruleset))? {
+            (_, Authored::Layer(layer)) => Ok(layer.content),
+            (kind, _) => bail!("{} is a {kind}, not a layer file", self.path.display()),
+        }
+    }
+
+    fn authored(&self, ruleset: Option<&Ruleset>) -> Result<(Kind, Authored)> {
+        let Inspection { kind, checked } = self.inspect(None, ruleset);
+        Ok((kind, self.accept(checked)?))
+    }
+}
+
+/// Whether a word in a list of layers is a path. An id has no dot and no slash.
+pub fn names_a_file(layer: &str) -> bool {
+    layer.contains(['.', '/', '\\'])
+}

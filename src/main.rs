@@ -1,0 +1,59 @@
+//! The `loremesh` binary: the server, and the tools for authors.
+
+mod commands;
+mod files;
+mod mesh;
+mod playtest;
+mod problems;
+mod views;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The back end for a Game Master: it keeps the rules, the story and the world.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Run the whole mesh, or one service of it
+    Serve(commands::serve::Arguments),
+    /// Check rulesets, layer files, worlds, stories and playtests
+    Check(commands::check::Arguments),
+    /// Look into a ruleset
+    #[command(subcommand)]
+    Rules(commands::rules::Command),
+    /// Run playtests, on a throw-away mesh or on a server
+    Playtest(commands::playtest::Arguments),
+}
+
+/// How a command ended that has said all there is to say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Fine,
+    /// The input was refused, or a test failed.
+    Refused,
+}
+
+impl Outcome {
+    fn fine_if(fine: bool) -> Self {
+        if fine { Self::Fine } else { Self::Refused }
+    }
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Serve(arguments) => commands::serve::run(arguments).await,
+        Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Rules(command) => commands::rules::run(command),
+        Command::Playtest(arguments) => commands::playtest::run(arguments).await,
+    };
+    match outcome {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Refused) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

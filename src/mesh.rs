@@ -1,0 +1,127 @@
+//! Puts the services together: all in this process, or one that calls the others by gRPC.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use axum::Router;
+use clap::ValueEnum;
+use loremesh_rules::SharedCache;
+use loremesh_runtime::Peer;
+use loremesh_runtime::settings::{HttpUrl, Settings};
+use loremesh_store::Location;
+
+const DEFAULT_DATA: &str = "loremesh-data";
+const DEFAULT_CONNECTIONS: u32 = 10;
+const DEFAULT_REDIS_TIMEOUT_MS: u32 = 250;
+
+/// One of the six, numbered by its default port.
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Service {
+    Gateway = 7420,
+    Catalog,
+    Rules,
+    Story,
+    World,
+    Game,
+}
+
+impl Service {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gateway => "gateway",
+            Self::Catalog => "catalog",
+            Self::Rules => "rules",
+            Self::Story => "story",
+            Self::World => "world",
+            Self::Game => "game",
+        }
+    }
+
+    pub fn default_address(self) -> SocketAddr {
+        (Ipv4Addr::LOCALHOST, self as u16).into()
+    }
+
+    fn peer(self, url: &Option<HttpUrl>) -> Result<Peer> {
+        let address = match url {
+            Some(HttpUrl(address)) => address.clone(),
+            None => format!("http://{}", self.default_address()).parse()?,
+        };
+        Peer::remote(self.name(), &address)
+            .with_context(|| format!("wrong setting: peers.{}", self.name()))
+    }
+}
+
+/// All six services, behind their gateway.
+pub async fn whole(settings: &Settings) -> Result<Router> {
+    let location = location(settings);
+    let catalog = Peer::local(start_catalog(&location).await?);
+    let rules = Peer::local(loremesh_rules::start(catalog.clone(), shared_cache(settings)?));
+    let story = Peer::local(loremesh_story::start(catalog.clone()));
+    let world = Peer::local(loremesh_world::start(catalog.clone()));
+    let peers = loremesh_game::Peers { catalog, rules, story, world };
+    let game = Peer::local(start_game(&location, peers.clone()).await?);
+    start_gateway(peers, game)
+}
+
+/// One service, which finds the others at the addresses in `settings`.
+pub async fn one(service: Service, settings: &Settings) -> Result<Router> {
+    let urls = &settings.peers;
+    let peers = loremesh_game::Peers {
+        catalog: Service::Catalog.peer(&urls.catalog)?,
+        rules: Service::Rules.peer(&urls.rules)?,
+        story: Service::Story.peer(&urls.story)?,
+        world: Service::World.peer(&urls.world)?,
+    };
+    // Replicas that each fell back on a folder of their own would split the games between them.
+    let is_stateful = matches!(service, Service::Catalog | Service::Game);
+    if is_stateful && settings.database.url.is_none() && settings.data.is_none() {
+        bail!(
+            "{} needs a database: set LOREMESH_DATABASE__URL, or give --data for SQLite",
+            service.name()
+        );
+    }
+    match service {
+        Service::Gateway => start_gateway(peers, Service::Game.peer(&urls.game)?),
+        Service::Catalog => start_catalog(&location(settings)).await,
+        Service::Rules => Ok(loremesh_rules::start(peers.catalog, shared_cache(settings)?)),
+        Service::Story => Ok(loremesh_story::start(peers.catalog)),
+        Service::World => Ok(loremesh_world::start(peers.catalog)),
+        Service::Game => start_game(&location(settings), peers).await,
+    }
+}
+
+pub fn location(settings: &Settings) -> Location {
+    match &settings.database.url {
+        Some(url) => {
+            let max_connections =
+                settings.database.max_connections.map_or(DEFAULT_CONNECTIONS, Into::into);
+            Location::Postgres { url: url.0.clone(), max_connections }
+        }
+        None => Location::Folder(settings.data.clone().unwrap_or_else(|| DEFAULT_DATA.into())),
+    }
+}
+
+fn shared_cache(settings: &Settings) -> Result<Option<SharedCache>> {
+    let timeout_ms = settings.redis.timeout_ms.map_or(DEFAULT_REDIS_TIMEOUT_MS, Into::into);
+    let url = settings.redis.url.as_ref();
+    let cache = url.map(|url| SharedCache::new(&url.0, Duration::from_millis(timeout_ms.into())));
+    cache.transpose().context("wrong setting: redis.url")
+}
+
+async fn start_catalog(location: &Location) -> Result<Router> {
+    loremesh_catalog::start(location)
+        .await
+        .with_context(|| format!("the catalog cannot use {location}"))
+}
+
+async fn start_game(location: &Location, peers: loremesh_game::Peers) -> Result<Router> {
+    loremesh_game::start(location, peers)
+        .await
+        .with_context(|| format!("games cannot be kept in {location}"))
+}
+
+fn start_gateway(peers: loremesh_game::Peers, game: Peer) -> Result<Router> {
+    let loremesh_game::Peers { catalog, rules, story, world } = peers;
+    loremesh_gateway::start(loremesh_gateway::Peers { catalog, rules, story, world, game })
+}

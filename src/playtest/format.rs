@@ -1,0 +1,148 @@
+//! The playtest file.
+
+use std::collections::BTreeMap;
+
+use loremesh_diagnostics::{At, Checked, Code, Shape, Source};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::expect::Expect;
+
+const VERSION: u32 = 1;
+
+/// `ruleset`, `world`, `story` and each of `layers` is a path or the document itself.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Playtest {
+    playtest: u32,
+    pub name: Option<String>,
+    pub ruleset: Option<Value>,
+    #[serde(default)]
+    pub layers: Vec<Value>,
+    pub world: Option<Value>,
+    pub story: Option<Value>,
+    pub seed: Option<u64>,
+    pub party: Option<Vec<Member>>,
+    pub steps: Vec<Step>,
+    people: Option<IgnoredAny>,
+    overlay: Option<IgnoredAny>,
+    intro: Option<IgnoredAny>,
+    scene_map: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Member {
+    pub name: String,
+    pub sheet: Option<Value>,
+    pub live: Option<Value>,
+    #[serde(default)]
+    pub bag: BTreeMap<String, u32>,
+    #[serde(default)]
+    pub worn: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub reply: Option<String>,
+    pub regenerate: Option<String>,
+    pub select: Option<u32>,
+    pub rewind: Option<u32>,
+    pub save_story: Option<Value>,
+    pub set_clock: Option<ClockSetting>,
+    pub say: Option<String>,
+    pub action: Option<String>,
+    #[serde(default)]
+    pub dice: Vec<u32>,
+    #[serde(default)]
+    pub expect: Expect,
+    destination: Option<IgnoredAny>,
+    next_session: Option<IgnoredAny>,
+    walk: Option<IgnoredAny>,
+    map: Option<IgnoredAny>,
+    switch: Option<IgnoredAny>,
+    fight: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub struct ClockSetting {
+    pub day: Option<i32>,
+    pub time: Option<String>,
+}
+
+/// Reads a playtest, with every problem at once.
+pub fn read(bytes: &[u8]) -> Checked<Playtest> {
+    Source::parse(bytes).map_or_else(Checked::refused, |source| {
+        source.check(|report| {
+            let root = report.root();
+            let test: Playtest = root.read(source.value(), Shape::Strict)?;
+            test.check(&root);
+            Some(test)
+        })
+    })
+}
+
+impl Playtest {
+    fn check(&self, at: &At<'_>) {
+        if self.playtest != VERSION {
+            at.key("playtest").error("version", format!("must be {VERSION}"));
+        }
+        let Self { people, overlay, intro, scene_map, .. } = self;
+        unsupported(
+            at,
+            [("people", people), ("overlay", overlay), ("intro", intro), ("sceneMap", scene_map)],
+        );
+        let documents =
+            [("ruleset", &self.ruleset), ("world", &self.world), ("story", &self.story)];
+        let documents =
+            documents.into_iter().filter_map(|(key, value)| Some((at.key(key), value.as_ref()?)));
+        for (at, document) in documents.chain(at.each("layers", &self.layers)) {
+            if !document.is_string() && !document.is_object() {
+                at.error("wrong-type", "must be a path, or the document itself");
+            }
+        }
+        at.key("steps").count(self.steps.len(), 1..=usize::MAX);
+        for (at, step) in at.each("steps", &self.steps) {
+            step.check(&at);
+        }
+    }
+}
+
+impl Step {
+    fn check(&self, at: &At<'_>) {
+        let Self { destination, next_session, walk, map, switch, fight, .. } = self;
+        let verbs = [
+            ("nextSession", next_session),
+            ("walk", walk),
+            ("map", map),
+            ("switch", switch),
+            ("fight", fight),
+        ];
+        unsupported(at, verbs.into_iter().chain([("destination", destination)]));
+
+        let turns = [self.reply.is_some(), self.regenerate.is_some()];
+        let others = [
+            self.select.is_some(),
+            self.rewind.is_some(),
+            self.save_story.is_some(),
+            self.set_clock.is_some(),
+        ];
+        if turns.iter().chain(&others).filter(|is_given| **is_given).count() > 1 {
+            at.error("two-verbs", "a step does one thing; make it two steps");
+        }
+        if !turns.contains(&true) && (self.say.is_some() || self.action.is_some()) {
+            at.error("missing-key", "\"say\" and \"action\" go with a \"reply\"");
+        }
+        self.expect.check(&at.key("expect"));
+    }
+}
+
+fn unsupported<'a>(at: &At<'_>, keys: impl IntoIterator<Item = (&'a str, &'a Option<IgnoredAny>)>) {
+    for (key, _) in keys.into_iter().filter(|(_, value)| value.is_some()) {
+        at.key(key).error(
+            Code::Unsupported.as_str(),
+            format!("{key:?} is unsupported: Loremesh does not play it"),
+        );
+    }
+}

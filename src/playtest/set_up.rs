@@ -1,0 +1,108 @@
+//! Imports a playtest's documents, and creates its game.
+
+use anyhow::{Result, bail};
+use loremesh_diagnostics::describe;
+use loremesh_proto::catalog::v1::ImportFileRequest;
+use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
+use loremesh_proto::game::v1::game_service_client::GameServiceClient;
+use loremesh_proto::game::v1::{CreateGameRequest, Game};
+use loremesh_proto::rules::v1::NewMember;
+use loremesh_runtime::{Error, Peer};
+use serde_json::Value;
+
+use super::format::{Member, Playtest};
+use crate::files::{Input, names_a_file};
+
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_PLAYER: &str = "Ira";
+
+pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Result<Game> {
+    let mut importer = Importer {
+        input,
+        catalog: CatalogServiceClient::new(gateway.clone()),
+        game: CreateGameRequest {
+            seed: Some(test.seed.unwrap_or(DEFAULT_SEED)),
+            test: true,
+            ..Default::default()
+        },
+    };
+    importer.game.ruleset_id = importer.import("ruleset", test.ruleset.as_ref()).await?;
+    importer.game.world_id = importer.import("world", test.world.as_ref()).await?;
+    importer.game.story_id = importer.import("story", test.story.as_ref()).await?;
+    for layer in &test.layers {
+        let id = match layer.as_str().filter(|layer| !names_a_file(layer)) {
+            Some(id) => id.to_owned(),
+            None => importer.import("layer", Some(layer)).await?,
+        };
+        importer.game.layers.push(id);
+    }
+    let alone = [Member { name: DEFAULT_PLAYER.into(), ..Member::default() }];
+    let party =
+        test.party.as_deref().unwrap_or(&alone).iter().map(|member| new_member(input, member));
+    let request = CreateGameRequest { party: party.collect::<Result<_>>()?, ..importer.game };
+    let created =
+        GameServiceClient::new(gateway).create_game(request).await.map_err(Error::from)?;
+    Ok(created.into_inner().game.unwrap_or_default())
+}
+
+struct Importer<'a> {
+    input: &'a Input,
+    catalog: CatalogServiceClient<Peer>,
+    /// The game so far, whose documents the later ones are checked against.
+    game: CreateGameRequest,
+}
+
+impl Importer<'_> {
+    /// Imports a document outside the library, where no version clashes, and returns its id.
+    async fn import(&mut self, kind: &str, document: Option<&Value>) -> Result<String> {
+        let Some(document) = document else { return Ok(String::new()) };
+        let file = resolve(self.input, document)?;
+        let name = document.as_str().map_or_else(|| format!("the {kind}"), str::to_owned);
+        let request = ImportFileRequest {
+            name: name.clone(),
+            beside: if kind == "ruleset" { file.assets() } else { Default::default() },
+            content: file.bytes,
+            world_id: self.game.world_id.clone(),
+            ruleset_id: if kind == "layer" { self.game.ruleset_id.clone() } else { String::new() },
+            unlisted: true,
+        };
+        let imported = self.catalog.import_file(request).await.map_err(Error::from)?.into_inner();
+        let found = imported.document.unwrap_or_default().kind;
+        if found != kind {
+            bail!("{name} is a {found}, not a {kind}");
+        }
+        // A world loads without a story that does not fit, which a test of that story must hear of.
+        for note in
+            imported.notes.iter().filter(|note| note.path.split('.').next() == Some("story"))
+        {
+            eprintln!("warning: {name}: {}", describe(note));
+        }
+        Ok(imported.id)
+    }
+}
+
+/// The file that a path names, or the document itself as if it were the playtest's own file.
+fn resolve(input: &Input, document: &Value) -> Result<Input> {
+    match document {
+        Value::String(path) => input.sibling(path),
+        _ => Ok(Input { path: input.path.clone(), bytes: document.to_string().into_bytes() }),
+    }
+}
+
+/// A document, given by a path or as itself, as JSON text. Empty for none.
+pub fn json_text(input: &Input, document: Option<&Value>) -> Result<String> {
+    match document.filter(|document| !document.is_null()) {
+        Some(document) => Ok(resolve(input, document)?.source()?.value().to_string()),
+        None => Ok(String::new()),
+    }
+}
+
+fn new_member(input: &Input, member: &Member) -> Result<NewMember> {
+    Ok(NewMember {
+        name: member.name.clone(),
+        sheet_json: json_text(input, member.sheet.as_ref())?,
+        live_json: json_text(input, member.live.as_ref())?,
+        bag: member.bag.clone(),
+        worn: member.worn.clone(),
+    })
+}

@@ -1,0 +1,65 @@
+//! A file's problems, for a person at a terminal and for a program.
+
+use std::io::IsTerminal;
+
+use loremesh_diagnostics::{Problem, Severity, describe};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
+    SourceOffset,
+};
+use serde_json::{Value, json};
+
+use crate::files::Input;
+
+/// A longer line, as in a minified file, is not worth quoting.
+const LONGEST_QUOTED_LINE: usize = 240;
+
+pub fn is_error(problem: &Problem) -> bool {
+    problem.severity() == Severity::Error
+}
+
+fn severity(problem: &Problem) -> &'static str {
+    if is_error(problem) { "error" } else { "warning" }
+}
+
+pub fn to_json(problem: &Problem) -> Value {
+    let Problem { code, path, line, column, message, file, .. } = problem;
+    let message = if file.is_empty() { message.clone() } else { format!("{file}: {message}") };
+    json!({ "severity": severity(problem), "code": code, "path": path, "line": line, "column": column, "message": message })
+}
+
+/// Writes problems to standard error: an error with the line at fault, a warning in one line.
+pub fn show<'a>(input: &Input, problems: impl IntoIterator<Item = &'a Problem>) {
+    for problem in problems {
+        match is_error(problem).then(|| quoted(input, problem)).flatten() {
+            Some(picture) => eprintln!("{picture}"),
+            None => {
+                eprintln!("{}: {}: {}", severity(problem), input.path.display(), describe(problem))
+            }
+        }
+    }
+}
+
+fn quoted(input: &Input, problem: &Problem) -> Option<String> {
+    let text = str::from_utf8(&input.bytes).ok()?.trim_start_matches('\u{feff}');
+    let line = text.lines().nth(usize::try_from(problem.line).ok()?.checked_sub(1)?)?;
+    if !problem.file.is_empty() || line.len() > LONGEST_QUOTED_LINE || line.contains('\0') {
+        return None;
+    }
+    let offset = SourceOffset::from_location(text, problem.line as usize, problem.column as usize);
+    let label = Some(problem.path.clone()).filter(|path| !path.is_empty());
+    let diagnostic = MietteDiagnostic::new(&problem.message)
+        .with_code(format!("error: {}", problem.code))
+        .with_label(LabeledSpan::new(label, offset.offset(), 0));
+    let report = Report::new(diagnostic)
+        .with_source_code(NamedSource::new(input.path.display().to_string(), text.to_owned()));
+
+    let in_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let theme =
+        if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut picture = String::new();
+    let handler =
+        GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
+    handler.render_report(&mut picture, report.as_ref()).ok()?;
+    Some(picture)
+}
