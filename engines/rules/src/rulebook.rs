@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::format::Definition;
-use crate::items::{self, Cost, Names};
+use crate::items::{Cost, Goods};
 use crate::layers::{Narrowing, merge};
 use crate::ruleset::{Assets, damaged, load_with_assets};
 use crate::sheet::Plan;
@@ -25,7 +25,7 @@ pub const CACHE_FORMAT: u32 = 1;
 pub struct Rulebook {
     pub(crate) rules: Definition,
     pub(crate) narrowing: Narrowing,
-    pub(crate) names: Names,
+    pub(crate) goods: Goods,
     pub(crate) plan: Plan,
     pub(crate) standing_prompt: Vec<Section>,
     /// The merged file.
@@ -63,9 +63,9 @@ impl Rulebook {
         file: Box<RawValue>,
         assets: Arc<Assets>,
     ) -> Self {
-        let (names, plan) = (Names::new(&rules, &narrowing), Plan::new(&rules));
+        let (goods, plan) = (Goods::new(&rules, &narrowing), Plan::new(&rules));
         let mut book =
-            Self { rules, narrowing, names, plan, standing_prompt: Vec::new(), file, assets };
+            Self { rules, narrowing, goods, plan, standing_prompt: Vec::new(), file, assets };
         book.standing_prompt = prompt::standing(Some(&book));
         book
     }
@@ -99,7 +99,7 @@ impl Rulebook {
         let prices = self.rules.catalogs.iter().flat_map(|catalog| {
             catalog.entries().iter().filter_map(|entry| {
                 let cost = entry.item.as_ref()?.cost.as_ref()?;
-                Some((catalog.ref_of(entry), items::price(self, cost)?))
+                Some((catalog.ref_of(entry), self.goods.mint.rate(cost)?.cost()))
             })
         });
         let ruleset = serde_json::from_str(self.file.get()).unwrap_or_default();

@@ -91,7 +91,11 @@ pub fn apply(book: Option<&Rulebook>, request: ApplyRequest) -> Result<ApplyResp
         answers: answers.collect(),
         signals,
         party: Some(party.facts(book)),
-        prompt: is_opening.then(|| prompt::sections(book, &party)),
+        prompt: is_opening.then(|| {
+            let mut prompt = prompt::sections(book, &party);
+            prompt.turn.extend(items::sections(book, &party, &request));
+            prompt
+        }),
         state: party.store(),
     })
 }
@@ -105,7 +109,8 @@ pub fn describe(
     let members = party.members.iter().map(|member| Member {
         name: member.name().to_owned(),
         sheet: book.map(|book| sheet::view(member.sheet(), &member.read(book))),
-        bag: member.bag.view(),
+        bag: items::stacks(book, &member.bag),
+        bag_totals: book.map(|book| items::totals(book, member)),
     });
     Ok(DescribeResponse { members: members.collect() })
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use loremesh_dice::Dice;
+use loremesh_dice::{Dice, Roller};
+use loremesh_proto::rules::v1::HeldStack;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -35,7 +36,8 @@ pub struct Items {
     /// The GM may add things that the ruleset does not know.
     #[serde(default = "yes")]
     pub native: bool,
-    pub freeform: Unread,
+    /// What an editor does with a name that a player types.
+    pub freeform: Option<Freeform>,
     pub rarity_caps: Unread,
     pub starting_gear: Unread,
     pub draw_on_use: Unread,
@@ -57,6 +59,13 @@ impl Items {
     pub fn coin(&self, id: &str) -> Option<(&Family, &Coin)> {
         self.coins().find(|(_, coin)| coin.id == id)
     }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Freeform {
+    Plain,
+    Refuse,
 }
 
 #[derive(Debug, Deserialize)]
@@ -119,12 +128,30 @@ pub enum Quantity {
     Rolled(Dice),
 }
 
+impl Quantity {
+    /// A total below 0 counts as 0.
+    pub fn roll(self, roller: &mut Roller) -> u32 {
+        match self {
+            Self::Fixed(count) => count,
+            Self::Rolled(dice) => u32::try_from(dice.roll(roller)).unwrap_or_default(),
+        }
+    }
+}
+
 /// Matches an item that has all that is named.
 #[derive(Debug, Deserialize)]
 pub struct ItemFilter {
     pub rarity: Option<String>,
     pub category: Option<String>,
     pub tag: Option<String>,
+}
+
+impl ItemFilter {
+    pub fn matches(&self, item: &Item) -> bool {
+        self.category.as_ref().is_none_or(|category| item.category == *category)
+            && (self.rarity.is_none() || self.rarity == item.rarity)
+            && self.tag.as_ref().is_none_or(|tag| item.tags.contains(tag))
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -168,6 +195,27 @@ pub struct Item {
     pub user_needs_any: Unread,
     pub tells: Unread,
     pub fools_reveal: Unread,
+}
+
+impl Item {
+    pub fn matches_any(&self, filters: &[ItemFilter]) -> bool {
+        filters.iter().any(|filter| filter.matches(self))
+    }
+
+    pub fn is_cursed(&self) -> bool {
+        self.binds.as_ref().is_some_and(|binds| binds.cursed)
+    }
+
+    /// No honest seller offers a cursed item or a fake.
+    pub fn is_suspect(&self) -> bool {
+        self.is_cursed() || self.passes_for.is_some()
+    }
+
+    /// Worn is equipped, if it takes slots, and bound, if it binds. What does neither never is.
+    pub(crate) fn is_worn(&self, stack: &HeldStack) -> bool {
+        let (takes_slots, binds) = (!self.slots.is_empty(), self.binds.is_some());
+        (takes_slots || binds) && (stack.equipped || !takes_slots) && (stack.bound || !binds)
+    }
 }
 
 #[derive(Debug, Deserialize)]

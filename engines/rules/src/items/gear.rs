@@ -55,11 +55,7 @@ impl<'a> Gear<'a> {
         let held = bag.stacks.iter().filter_map(|stack| {
             let entry = rules.entry(&stack.r#ref)?;
             let item = entry.item.as_deref()?;
-            let (takes_slots, binds) = (!item.slots.is_empty(), item.binds.is_some());
-            let worn = (takes_slots || binds)
-                && (stack.equipped || !takes_slots)
-                && (stack.bound || !binds);
-            Some(Held { label: &entry.label, item, count: stack.count, worn })
+            Some(Held { label: &entry.label, item, count: stack.count, worn: item.is_worn(stack) })
         });
         Self { held: held.collect() }
     }
@@ -85,19 +81,29 @@ impl<'a> Gear<'a> {
     /// The effects that apply now, each once, with their item's label. `read` gives the wearer's
     /// numbers; while those are still being worked out it gives `None`, and no requirement fails.
     pub fn effects(&self, read: impl Fn(&Ref) -> Option<f64>) -> Vec<(&'a str, &'a Effect)> {
-        let mut effects: Vec<(&str, &Effect)> = Vec::new();
-        for Held { label, item, worn, .. } in &self.held {
+        let mut effects = Vec::new();
+        for Held { label, item, worn, .. } in self.distinct() {
             let own = if *worn { &item.worn } else { &item.carried };
             let unmet = item.requires.iter().filter(|requirement| {
                 *worn && read(&requirement.value).is_some_and(|value| value < requirement.at_least)
             });
-            for effect in own.iter().chain(unmet.map(|requirement| &requirement.otherwise)) {
-                if !effects.iter().any(|(_, counted)| std::ptr::eq(*counted, effect)) {
-                    effects.push((label, effect));
-                }
-            }
+            let applying = own.iter().chain(unmet.map(|requirement| &requirement.otherwise));
+            effects.extend(applying.map(|effect| (*label, effect)));
         }
         effects
+    }
+
+    /// One stack of each item that has any effect: a worn one, if there is one.
+    fn distinct(&self) -> Vec<&Held<'a>> {
+        let mut distinct: Vec<&Held> = Vec::new();
+        for held in self.held.iter().filter(|held| held.worn || held.item.carried.is_some()) {
+            match distinct.iter_mut().find(|first| std::ptr::eq(first.item, held.item)) {
+                Some(first) if held.worn => *first = held,
+                Some(_) => {}
+                None => distinct.push(held),
+            }
+        }
+        distinct
     }
 }
 

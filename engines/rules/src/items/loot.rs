@@ -1,9 +1,15 @@
-//! Loot tables.
+//! Loot tables, and rolling on them.
 
+use loremesh_dice::Roller;
 use serde::Deserialize;
 
-use super::{ItemFilter, Quantity};
+use super::bag::LARGEST_STACK;
+use super::{ItemFilter, Quantity, Thing};
+use crate::Rulebook;
 use crate::format::{exactly_one, named, one};
+
+/// Dice for `rolls` may show millions.
+pub(super) const MOST_PICKS: u32 = 100;
 
 #[derive(Debug, Deserialize)]
 pub struct LootTable {
@@ -14,6 +20,29 @@ pub struct LootTable {
 }
 
 named!(LootTable);
+
+impl LootTable {
+    /// What drops, each thing once, in order of first appearance. A line whose prize a layer has
+    /// withdrawn keeps its weight and drops nothing.
+    pub(crate) fn roll<'b>(
+        &self,
+        book: &'b Rulebook,
+        roller: &mut Roller,
+    ) -> Vec<(&'b Thing, u32)> {
+        let mut drops: Vec<(&Thing, u32)> = Vec::new();
+        for _ in 0..self.rolls.map_or(1, |rolls| rolls.roll(roller)).min(MOST_PICKS) {
+            let Some(line) = roller.weighted(&self.entries, |line| line.weight) else { break };
+            let Some(thing) = line.prize.pick(book, roller) else { continue };
+            let count = line.count.roll(roller).min(LARGEST_STACK);
+            match drops.iter_mut().find(|(dropped, _)| dropped.reference == thing.reference) {
+                Some((_, sum)) => *sum = (*sum + count).min(LARGEST_STACK),
+                None if count > 0 => drops.push((thing, count)),
+                None => {}
+            }
+        }
+        drops
+    }
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "WrittenLine")]
@@ -28,6 +57,21 @@ pub enum Prize {
     Item(String),
     AnyOf(ItemFilter),
     Coins(String),
+}
+
+impl Prize {
+    fn pick<'b>(&self, book: &'b Rulebook, roller: &mut Roller) -> Option<&'b Thing> {
+        let goods = &book.goods;
+        match self {
+            Self::Item(reference) => goods.names.by_ref(reference),
+            Self::Coins(id) => goods.mint.coin(id).map(|(_, coin)| &coin.thing),
+            Self::AnyOf(filter) => {
+                let visible = goods.names.items(&book.rules);
+                let matching: Vec<_> = visible.filter(|(_, item)| filter.matches(item)).collect();
+                roller.weighted(&matching, |_| 1).map(|(thing, _)| *thing)
+            }
+        }
+    }
 }
 
 #[derive(Deserialize)]

@@ -8,21 +8,46 @@ mod bag;
 mod check;
 mod format;
 mod gear;
-mod inventory;
+mod load;
+mod loose;
 mod loot;
 mod market;
 mod money;
 mod names;
 mod prompt;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod view;
 
 pub(crate) use bag::Bag;
 pub(crate) use check::{check_block, check_filter, check_item, check_item_stat, check_loot_table};
 pub use format::*;
 pub(crate) use gear::Gear;
 pub use gear::{Holding, ItemStat, Pick};
-pub(crate) use inventory::answer;
-pub use loot::*;
-pub use market::*;
-pub(crate) use money::price;
-pub(crate) use names::Names;
-pub(crate) use prompt::{bag_line, teaching};
+pub use loot::{LootLine, LootTable, Prize};
+pub use market::format::*;
+pub use market::view::describe_market;
+pub(crate) use names::Thing;
+pub(crate) use prompt::{bag_line, sections, teaching};
+pub(crate) use tags::answer;
+pub(crate) use view::{stacks, totals};
+
+use crate::format::Definition;
+use crate::layers::Narrowing;
+
+/// What play needs to know of a ruleset's items under its layers, worked out once.
+#[derive(Debug)]
+pub(crate) struct Goods {
+    names: names::Names,
+    pub mint: money::Mint,
+    shelves: market::Shelves,
+}
+
+impl Goods {
+    pub fn new(rules: &Definition, narrowing: &Narrowing) -> Self {
+        let names = names::Names::new(rules, narrowing);
+        let mint = money::Mint::new(rules, narrowing, &names);
+        Self { shelves: market::Shelves::new(rules, &names, &mint), names, mint }
+    }
+}

@@ -64,6 +64,7 @@ impl Party {
             market_sizes: sizes
                 .map(|size| MarketSize { id: size.id.clone(), label: size.label.clone() })
                 .collect(),
+            lit_shade: self.members.iter().any(|member| member.bag.has_lit_shade(book)),
         }
     }
 

@@ -15,7 +15,7 @@ pub(crate) fn sections(book: Option<&Rulebook>, party: &Party) -> PromptSections
                 .into_iter()
                 .map(|slot| format!("{} {}", slot.label, slot.show(reading.live)))
         });
-        let parts: Vec<_> = pools.chain([items::bag_line(book, &member.bag)]).collect();
+        let parts: Vec<_> = pools.chain([items::bag_line(book, member)]).collect();
         format!("{}: {}", member.name(), loremesh_text::one_line(&parts.join("; ")))
     });
     PromptSections {

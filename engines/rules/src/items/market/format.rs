@@ -1,9 +1,9 @@
-//! The market: price levels, sizes of settlement and sellers.
+//! The `market` block: price levels, sizes of settlement and sellers.
 
 use serde::Deserialize;
 
-use super::{Cost, ItemFilter, Quantity};
 use crate::format::{Keyed, Ref, Unread, named};
+use crate::items::{Cost, ItemFilter, Quantity};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -72,3 +72,15 @@ pub struct Customers {
 }
 
 named!(PriceLevel, PlaceSize, Seller);
+
+impl Market {
+    /// The level of a purchase that names none, and of every sale.
+    pub fn default_level(&self) -> Option<&PriceLevel> {
+        self.prices.iter().find(|level| level.default)
+    }
+
+    /// Where a size stands among the places, from 0. No size is the smallest.
+    pub fn rank(&self, size: Option<&String>) -> usize {
+        size.and_then(|size| self.places.position(size)).unwrap_or_default()
+    }
+}

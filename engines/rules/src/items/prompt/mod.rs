@@ -1,0 +1,24 @@
+//! What the GM is told about items: the tags, each bag, and the market where the party is.
+
+mod bags;
+mod market;
+mod teaching;
+
+use loremesh_proto::rules::v1::ApplyRequest;
+use loremesh_proto::turn::v1::Section;
+
+pub(crate) use self::bags::bag_line;
+pub(crate) use self::teaching::teaching;
+use super::market::MarketDay;
+use crate::Rulebook;
+use crate::party::Party;
+
+/// The sections of the turn's part that follow the party's.
+pub(crate) fn sections(
+    book: Option<&Rulebook>,
+    party: &Party,
+    request: &ApplyRequest,
+) -> Option<Section> {
+    let day = MarketDay::at(book, party, request.venue.as_ref(), request.game_seed).ok()?;
+    Some(Section::new("Market", market::for_sale(&day)))
+}

@@ -1,0 +1,1 @@
+//! Tests of items through the crate's public calls.
