@@ -12,6 +12,7 @@ mod market;
 mod morale;
 mod prompt;
 mod scene;
+pub mod site_map;
 mod tags;
 mod weather;
 mod world;

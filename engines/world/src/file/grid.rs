@@ -3,10 +3,26 @@
 use serde::Deserialize;
 
 /// A cell, counted from 0 at the top left.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub struct Cell {
     pub x: u32,
     pub y: u32,
+}
+
+impl Cell {
+    /// The four cells one step away. Those off the top or the left wrap, to lie off any map.
+    pub fn beside(self) -> impl Iterator<Item = Self> {
+        let step = move |(dx, dy)| Self {
+            x: self.x.wrapping_add_signed(dx),
+            y: self.y.wrapping_add_signed(dy),
+        };
+        [(-1, 0), (1, 0), (0, -1), (0, 1)].into_iter().map(step)
+    }
+
+    /// How many four-way steps `other` is away, over open ground.
+    pub fn steps_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).saturating_add(self.y.abs_diff(other.y))
+    }
 }
 
 /// The width and height of a map.

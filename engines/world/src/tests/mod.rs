@@ -5,6 +5,7 @@ mod files;
 mod morale;
 mod place;
 mod prompt;
+mod site_maps;
 mod table;
 mod vale;
 mod weather;
