@@ -1,0 +1,122 @@
+//! Times whole turns against the real binary, over gRPC on loopback: `cargo bench --bench turn`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use futures_util::future::try_join_all;
+use loremesh_proto::game::v1::game_service_client::GameServiceClient;
+use loremesh_proto::game::v1::{BeginTurnRequest, CommitTurnRequest, CreateGameRequest};
+use loremesh_proto::rules::v1::NewMember;
+use tonic::transport::Channel;
+
+const WARM_UP_TURNS: usize = 50;
+const TURNS: usize = if cfg!(debug_assertions) { 64 } else { 3200 };
+const PARTY: [&str; 4] = ["Ira", "Bo", "Cass", "Dov"];
+const PROSE: &str = "The road climbs between dry-stone walls, and the lamps of the vale go out one by one behind you. ";
+
+type Games = GameServiceClient<Channel>;
+
+struct Server(Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    // Beside the build, since the system's temporary folder may be in memory.
+    let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let started = Instant::now();
+    let mut serve = Command::new(env!("CARGO_BIN_EXE_loremesh"));
+    serve
+        .args(["serve", "--listen", "127.0.0.1:0", "--data"])
+        .arg(data.path())
+        .env("LOREMESH_LOG__LEVEL", "warn");
+    let mut server = Server(serve.stdout(Stdio::piped()).spawn()?);
+    let mut line = String::new();
+    BufReader::new(server.0.stdout.as_mut().context("no output")?).read_line(&mut line)?;
+    let url = line.split_whitespace().last().context("the server did not start")?;
+    let games = Games::new(Channel::from_shared(url.to_owned())?.connect().await?);
+    play(games.clone(), 0).await?;
+    println!("from launch to a first game: {:.0} ms", millis(started.elapsed()));
+    println!("memory, idle: {}", memory(&server));
+
+    play(games.clone(), WARM_UP_TURNS).await?;
+    for at_once in [1, 16] {
+        let started = Instant::now();
+        let mut times = try_join_all((0..at_once).map(|_| play(games.clone(), TURNS / at_once)))
+            .await?
+            .concat();
+        let rate = times.len() as f64 / started.elapsed().as_secs_f64();
+        times.sort_unstable();
+        let percentile =
+            |share: usize| times.get(times.len() * share / 100).copied().map_or(f64::NAN, millis);
+        println!(
+            "{at_once:>2} at once: {rate:.0} turns a second, median {:.2} ms, 99th percentile {:.2} ms",
+            percentile(50),
+            percentile(99),
+        );
+    }
+    println!("memory, after play: {}", memory(&server));
+    Ok(())
+}
+
+/// Plays the sample campaign with a party of four, and returns the time of each turn.
+async fn play(mut games: Games, turns: usize) -> Result<Vec<Duration>> {
+    let create = CreateGameRequest {
+        ruleset_id: "sample/lantern-road".into(),
+        layers: vec!["hard_winter".into()],
+        world_id: "sample-world".into(),
+        party: PARTY.map(|name| NewMember { name: name.into(), ..Default::default() }).into(),
+        ..Default::default()
+    };
+    let game_id = games.create_game(create).await?.into_inner().game.context("no game")?.id;
+    let mut times = Vec::with_capacity(turns);
+    for turn in 0..turns {
+        let begin = BeginTurnRequest {
+            game_id: game_id.clone(),
+            message: "We press on.".into(),
+            ..Default::default()
+        };
+        let reply = reply(turn);
+        let started = Instant::now();
+        let turn_token = games.begin_turn(begin).await?.into_inner().turn_token;
+        let commit =
+            CommitTurnRequest { game_id: game_id.clone(), turn_token, reply, ..Default::default() };
+        let refusals =
+            games.commit_turn(commit).await?.into_inner().turn.context("no turn")?.refusals;
+        times.push(started.elapsed());
+        ensure!(refusals.is_empty(), "a refused tag would make the turn cheaper: {refusals:?}");
+    }
+    Ok(times)
+}
+
+/// About 1.5 KB, with a tag for each evaluator, so that no step of the route is skipped.
+fn reply(turn: usize) -> String {
+    let (place, chill) = if turn.is_multiple_of(2) { ("Pennyford", 1) } else { ("Candlewick", -1) };
+    let prose = PROSE.repeat(7);
+    format!(
+        "{prose}[skill_check: skill=\"Wayfind\" dc=\"12\"] [place: name=\"{place}\"] {prose}\
+         [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [story: flag=\"kindness\" add=\"{chill}\"]"
+    )
+}
+
+fn millis(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+/// The server's resident size, where the system tells it as Linux does.
+fn memory(server: &Server) -> String {
+    let status =
+        std::fs::read_to_string(format!("/proc/{}/status", server.0.id())).unwrap_or_default();
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
+    kilobytes.map_or("unknown".to_owned(), |kilobytes: f64| {
+        format!("{:.1} MB", kilobytes * 1024.0 / 1e6)
+    })
+}

@@ -1,0 +1,112 @@
+//! Importing and listing documents.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use crate::support::{SAMPLE_RULESET, SAMPLE_WORLD, Server, counting_story, sample};
+
+async fn listed(server: &Server) -> Vec<String> {
+    let (mut ids, mut token) = (Vec::new(), json!(""));
+    while ids.is_empty() || token != "" {
+        let mut page = server
+            .call("catalog/ListDocuments", json!({ "pageSize": 1, "pageToken": token }))
+            .await;
+        ids.push(page["documents"][0]["id"].as_str().unwrap().to_owned());
+        token = page["nextPageToken"].take();
+    }
+    ids.sort();
+    ids
+}
+
+#[tokio::test]
+async fn a_new_server_offers_the_sample_campaign() {
+    let server = Server::start().crash_and_restart();
+    assert_eq!(listed(&server).await, [SAMPLE_WORLD, SAMPLE_RULESET]);
+    let rulesets = server.call("catalog/ListDocuments", json!({ "kind": "ruleset" })).await;
+    assert_eq!(rulesets["documents"][0]["layers"].as_array().unwrap().len(), 2);
+    let game = server.create(json!({ "rulesetId": SAMPLE_RULESET, "worldId": SAMPLE_WORLD })).await;
+    assert_eq!(game.play("A moth arrives.").await["turn"]["fired"], json!(["summons"]));
+}
+
+#[tokio::test]
+async fn a_version_of_a_ruleset_never_changes() {
+    let server = Server::start();
+    let mut ruleset = sample("ruleset");
+    assert_eq!(server.import(&ruleset).await, "local/lantern-road");
+    let game = server.create(json!({ "rulesetId": "lantern-road" })).await;
+
+    let reversed: serde_json::Map<_, _> =
+        ruleset.as_object().unwrap().clone().into_iter().rev().collect();
+    let resaved = format!("\u{feff}{:#}", Value::from(reversed)).replace('\n', "\r\n");
+    assert_eq!(server.try_import(resaved).await.unwrap()["unchanged"], true);
+
+    ruleset["gm"]["checkGuidance"] = "Roll for everything.".into();
+    assert_eq!(
+        server.try_import(ruleset.to_string()).await.unwrap_err().kind(),
+        ("already_exists", "version-taken")
+    );
+    ruleset["version"] = 2.into();
+    server.import(&ruleset).await;
+    for (game, is_new) in
+        [(game, false), (server.create(json!({ "rulesetId": "lantern-road" })).await, true)]
+    {
+        let begun = game.call("BeginTurn", json!({})).await;
+        assert_eq!(
+            begun["prompt"]["standing"].as_str().unwrap().contains("Roll for everything."),
+            is_new
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_refused_file_names_its_fault_and_stores_nothing() {
+    let server = Server::start();
+    let before = listed(&server).await;
+    let mut broken = sample("ruleset");
+    broken["layers"][1]["fields"][0]["id"] = "caling".into();
+    for (content, cause) in [
+        (String::new(), "empty"),
+        ("{\"storyVersion\": 1,}".to_owned(), "trailing comma"),
+        ("{\"name\": \"a shopping list\"}".to_owned(), "not a ruleset"),
+        (broken.to_string(), "layers.1.fields.0.id"),
+    ] {
+        let refusal = server.try_import(content).await.unwrap_err();
+        assert!(refusal.code == "invalid-file" && refusal.message.contains(cause), "{refusal:?}");
+    }
+    let people = server.try_import("{\"peopleVersion\": 1}").await.unwrap_err();
+    assert_eq!(people.kind(), ("unimplemented", "unsupported"));
+    assert_eq!(listed(&server).await, before);
+
+    let checked = server
+        .call("catalog/CheckFile", json!({ "content": BASE64_STANDARD.encode(broken.to_string()) }))
+        .await;
+    assert_eq!(
+        (&checked["kind"], &checked["problems"][0]["code"]),
+        (&json!("ruleset"), &json!("unknown-name"))
+    );
+}
+
+#[tokio::test]
+async fn a_world_loses_a_story_that_does_not_fit_and_says_so() {
+    let server = Server::start();
+    let mut world = sample("world");
+    world["story"] = counting_story();
+    assert_eq!(server.try_import(world.to_string()).await.unwrap()["document"]["hasStory"], true);
+    world["story"]["events"][0]["do"] = json!([{ "move": "p99" }]);
+    let imported = server.try_import(world.to_string()).await.unwrap();
+    assert_eq!(imported["document"]["hasStory"], false);
+    assert_eq!(imported["notes"][0]["path"], "story.events.0.do.0.move");
+}
+
+#[tokio::test]
+async fn a_layer_file_is_pinned_with_the_game() {
+    let server = Server::start();
+    let layer = json!({ "id": "fog", "label": "Fog", "gm": { "guidance": "It is always foggy." } });
+    let file = server.import(&json!({ "format": "loremesh-layer", "version": 1, "ruleset": "lantern-road", "layer": layer })).await;
+    let game =
+        server.create(json!({ "rulesetId": SAMPLE_RULESET, "layers": [file, "bedtime"] })).await;
+    assert_eq!(game.get().await["setup"]["layers"], json!(["bedtime", "fog"]));
+    let begun = game.call("BeginTurn", json!({})).await;
+    assert!(begun["prompt"]["standing"].as_str().unwrap().contains("It is always foggy."));
+}

@@ -1,0 +1,21 @@
+//! Black-box tests: they run the real binary, and talk to it as a user or a client would.
+
+#![expect(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    reason = "a test's helpers fail as it does"
+)]
+
+mod support;
+
+mod bad_input;
+mod cli;
+mod cluster;
+mod durability;
+mod examples;
+mod library;
+mod one_port;
+mod stories;
+mod tree;
+mod turns;

@@ -1,0 +1,97 @@
+//! A running `loremesh serve`.
+
+use std::io::{BufRead, BufReader};
+use std::ops::Deref;
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+use super::Client;
+
+/// The binary, with none of the developer's own settings.
+pub fn loremesh() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_loremesh"));
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("LOREMESH_"))
+    {
+        command.env_remove(name);
+    }
+    command.env("LOREMESH_LOG__LEVEL", "error");
+    command
+}
+
+/// Killed when it is dropped.
+pub struct Process {
+    pub child: Child,
+    pub url: String,
+}
+
+impl Process {
+    /// Runs a `serve` command, and waits until it says where it listens.
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut process =
+            Self { child: command.stdout(Stdio::piped()).spawn().unwrap(), url: String::new() };
+        let mut line = String::new();
+        BufReader::new(process.child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        process.url = line
+            .split_whitespace()
+            .last()
+            .unwrap_or_else(|| panic!("{command:?} did not start"))
+            .into();
+        process
+    }
+
+    /// As `kill -9`.
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        self.child.wait().unwrap();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// The whole mesh in one process, on a free port and an empty folder.
+pub struct Server {
+    pub process: Process,
+    client: Client,
+    data: TempDir,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::with(&[])
+    }
+
+    /// With these environment variables.
+    pub fn with(settings: &[(&str, &str)]) -> Self {
+        Self::on(TempDir::new().unwrap(), settings)
+    }
+
+    /// Kills the process, and starts another on the same data.
+    pub fn crash_and_restart(mut self) -> Self {
+        self.process.kill();
+        Self::on(self.data, &[])
+    }
+
+    fn on(data: TempDir, settings: &[(&str, &str)]) -> Self {
+        let mut command = loremesh();
+        command
+            .args(["serve", "--listen", "127.0.0.1:0", "--data"])
+            .arg(data.path())
+            .envs(settings.iter().copied());
+        let process = Process::spawn(&mut command);
+        Self { client: Client::new(&process.url), process, data }
+    }
+}
+
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
