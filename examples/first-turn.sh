@@ -69,7 +69,7 @@ expect() {
 
 # Everything that a turn can change.
 standing() {
-  { call GetGame | jq '.game | {flags, clock, place: .world.place}'; call GetParty; } | jq -s .
+  { call GetGame | jq '.game | {flags, clock, place: .world.place}'; call GetParty; } | jq -cs .
 }
 
 ruleset_id=$(import "$ruleset")

@@ -8,7 +8,8 @@ use crate::{durability, one_port};
 #[tokio::test]
 #[ignore = "needs PostgreSQL at TEST_POSTGRES_URL and Redis at TEST_REDIS_URL"]
 async fn the_gateway_alone_speaks_every_protocol() {
-    one_port::speaks_every_protocol(&Cluster::start().await).await;
+    let cluster = Cluster::start().await;
+    one_port::speaks_every_protocol(&cluster).await;
 }
 
 #[tokio::test]

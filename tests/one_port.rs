@@ -72,6 +72,14 @@ pub async fn speaks_every_protocol(server: &Client) {
 }
 
 #[tokio::test]
+async fn the_same_answer_is_the_same_json_text() {
+    let server = Server::start();
+    let game = server.counting_game().await;
+    let first = game.call("GetParty", json!({})).await.to_string();
+    assert_eq!(game.call("GetParty", json!({})).await.to_string(), first);
+}
+
+#[tokio::test]
 async fn health_and_reflection_know_the_public_services() {
     let server = Server::start();
     let list = ServerReflectionRequest {

@@ -7,7 +7,7 @@ mod process;
 
 use serde_json::{Value, json};
 
-pub use self::client::{Client, Game, Refusal};
+pub use self::client::{Client, Game};
 pub use self::cluster::Cluster;
 pub use self::command::Workshop;
 pub use self::process::{Process, Server, loremesh};

@@ -12,8 +12,10 @@ use loremesh_diagnostics::Code;
 use loremesh_runtime::limits::Allowance;
 use loremesh_runtime::{Error, Peer, Result, off_thread};
 use prost::Message;
-use prost_reflect::{DynamicMessage, MessageDescriptor, MethodDescriptor, SerializeOptions};
+use prost_reflect::{DynamicMessage, Kind, MessageDescriptor, MethodDescriptor, SerializeOptions};
+use serde::Serialize;
 use serde_json::ser::Formatter;
+use serde_json::{Value, value};
 use tonic::Status;
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 
@@ -43,10 +45,38 @@ pub(crate) async fn call(
     let mut client = tonic::client::Grpc::new(peer).max_decoding_message_size(usize::MAX);
     let answer = client.unary(tonic::Request::new(message), path, Dynamic(method.output())).await?;
 
-    let mut json = serde_json::Serializer::with_formatter(Vec::new(), PlainNumbers);
     let spelled_out = SerializeOptions::new().skip_default_fields(false);
-    answer.get_ref().serialize_with_options(&mut json, &spelled_out).map_err(Error::internal)?;
+    let mut shown = answer
+        .get_ref()
+        .serialize_with_options(value::Serializer, &spelled_out)
+        .map_err(Error::internal)?;
+    sort_maps(&mut shown, &method.output());
+    let mut json = serde_json::Serializer::with_formatter(Vec::new(), PlainNumbers);
+    shown.serialize(&mut json).map_err(Error::internal)?;
     Ok(([(CONTENT_TYPE, JSON)], json.into_inner()).into_response())
+}
+
+/// prost-reflect writes a map in hash order, and the same answer should be the same bytes.
+fn sort_maps(shown: &mut Value, message: &MessageDescriptor) {
+    match shown {
+        Value::Array(list) => list.iter_mut().for_each(|item| sort_maps(item, message)),
+        Value::Object(map) if message.is_map_entry() => {
+            map.sort_keys();
+            if let Kind::Message(held) = message.map_entry_value_field().kind() {
+                map.values_mut().for_each(|value| sort_maps(value, &held));
+            }
+        }
+        Value::Object(fields) => {
+            for (name, value) in fields {
+                if let Some(Kind::Message(held)) =
+                    message.get_field_by_json_name(name).map(|field| field.kind())
+                {
+                    sort_maps(value, &held);
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A request's JSON body, within its limit.
