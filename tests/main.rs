@@ -16,6 +16,9 @@ mod durability;
 mod examples;
 mod library;
 mod one_port;
+mod ruleset_cache;
 mod stories;
+#[cfg(unix)]
+mod telemetry;
 mod tree;
 mod turns;
