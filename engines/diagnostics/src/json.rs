@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use crate::locate::position_after;
@@ -14,13 +14,18 @@ const MAX_DEPTH: usize = 64;
 const LARGEST_EXACT: f64 = 9_007_199_254_740_992.0;
 
 /// The value, and the path of each key that an object repeats.
-pub(crate) fn parse(text: &str) -> Result<(Value, Vec<Vec<String>>), Problem> {
-    let mut tidier = Tidier::default();
+pub(crate) fn parse(text: &str, verbatim: bool) -> Result<(Value, Vec<Vec<String>>), Problem> {
+    let mut tidier = Tidier { verbatim, ..Tidier::default() };
     let mut json = serde_json::Deserializer::from_str(text);
     match tidier.deserialize(&mut json).and_then(|value| json.end().map(|()| value)) {
         Ok(value) => Ok((value, tidier.repeated_keys)),
         Err(error) => Err(explain(text, &error)),
     }
+}
+
+/// Reads a `T` that borrows from `text`, for a file too large to hold as a [`Source`](crate::Source).
+pub fn skim<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, Problem> {
+    serde_json::from_str(text).map_err(|error| explain(text, &error))
 }
 
 fn explain(text: &str, error: &serde_json::Error) -> Problem {
@@ -53,6 +58,7 @@ enum Step {
 
 #[derive(Default)]
 struct Tidier {
+    verbatim: bool,
     path: Vec<Step>,
     repeated_keys: Vec<Vec<String>>,
 }
@@ -130,7 +136,8 @@ impl<'de> Visitor<'de> for &mut Tidier {
             self.path.push(Step::Key(key));
             let value = members.next_value_seed(&mut *self)?;
             let Some(Step::Key(key)) = self.path.pop() else { continue };
-            if key == "$comment" || (key == "$schema" && self.path.is_empty()) {
+            let is_remark = key == "$comment" || (key == "$schema" && self.path.is_empty());
+            if is_remark && !self.verbatim {
                 continue;
             }
             if object.contains_key(&key) {

@@ -15,11 +15,12 @@ mod source;
 
 pub use at::At;
 pub use fault::{Class, Code, Fault};
+pub use json::skim;
 pub use loremesh_proto::catalog::v1::{Problem, Severity};
 pub use near::{did_you_mean, nearest};
 pub use report::{Checked, MAX_PROBLEMS, Report, describe};
 pub use shape::{Shape, load};
-pub use source::Source;
+pub use source::{Source, decode};
 
 #[cfg(test)]
 mod tests;

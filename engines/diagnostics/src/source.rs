@@ -21,8 +21,17 @@ impl Source {
     ///
     /// `$comment` is dropped everywhere and `$schema` at the root, and `2.0` becomes `2`.
     pub fn parse(bytes: &[u8]) -> Result<Self, Problem> {
+        Self::read(bytes, false)
+    }
+
+    /// As [`parse`](Self::parse), for a format that has its own rules for `$comment` and `$schema`.
+    pub fn verbatim(bytes: &[u8]) -> Result<Self, Problem> {
+        Self::read(bytes, true)
+    }
+
+    fn read(bytes: &[u8], verbatim: bool) -> Result<Self, Problem> {
         let text = decode(bytes)?.into_owned();
-        let (value, repeated_keys) = json::parse(&text)?;
+        let (value, repeated_keys) = json::parse(&text, verbatim)?;
         Ok(Self { text, value, repeated_keys, file_bytes: bytes.len() })
     }
 
@@ -61,7 +70,8 @@ pub(crate) fn unreadable(code: &str, (line, column): (u32, u32), message: String
     Problem { severity, code: code.to_owned(), line, column, message, ..Problem::default() }
 }
 
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
+/// A file's text, from UTF-8 or UTF-16, without its byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
     match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(miscoded((1, 1), "is UTF-32")),
         [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
