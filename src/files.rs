@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use loremesh_catalog::{Against, Authored, Inspection, Kind, inspect};
 use loremesh_diagnostics::{Checked, Source};
+use loremesh_packages_engine::is_package;
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::{Ruleset, asset_paths};
 use loremesh_runtime::limits::FILE_BYTES;
@@ -37,6 +38,9 @@ impl Input {
 
     /// The catalog files that this ruleset names and that lie beside it.
     pub fn assets(&self) -> BTreeMap<String, Vec<u8>> {
+        if is_package(&self.bytes) {
+            return BTreeMap::new();
+        }
         let paths =
             Source::parse(&self.bytes).map(|source| asset_paths(&source)).unwrap_or_default();
         paths
@@ -47,7 +51,8 @@ impl Input {
 
     pub fn inspect(&self, world: Option<&Gazetteer>, ruleset: Option<&Ruleset>) -> Inspection {
         let beside = |path: &str| Some(self.sibling(path).ok()?.bytes);
-        inspect(&self.bytes, Against { beside: &beside, world, ruleset })
+        let name = &self.path.to_string_lossy();
+        inspect(&self.bytes, Against { name, beside: &beside, world, ruleset })
     }
 
     /// The file as JSON. If it is not, says why.
@@ -66,10 +71,16 @@ impl Input {
         })
     }
 
-    /// The file as a ruleset, which it must be.
+    /// The file as a ruleset, which it must be, bare or in a package.
     pub fn ruleset(&self) -> Result<Ruleset> {
+        Ok(Ruleset::load(&self.ruleset_content()?)?)
+    }
+
+    /// That ruleset with its catalogs, as the library would store it.
+    pub fn ruleset_content(&self) -> Result<Vec<u8>> {
         match self.authored(None)? {
-            (_, Authored::Ruleset(ruleset)) => Ok(Ruleset::load(&ruleset.content)?),
+            (_, Authored::Ruleset(ruleset)) => Ok(ruleset.content),
+            (_, Authored::Package(package)) => Ok(package.ruleset.content),
             (kind, _) => bail!("{} is a {kind}, not a ruleset", self.path.display()),
         }
     }

@@ -17,7 +17,7 @@ use clap::Parser;
 enum Command {
     /// Run the whole mesh, or one service of it
     Serve(commands::serve::Arguments),
-    /// Check rulesets, layer files, worlds, stories and playtests
+    /// Check rulesets, packages, translations, indexes, layer files, worlds, stories and playtests
     Check(commands::check::Arguments),
     /// Look into a ruleset
     #[command(subcommand)]

@@ -1,5 +1,10 @@
 //! `loremesh rules`
 
+mod index;
+mod pack;
+mod strings;
+mod translate;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -27,11 +32,20 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         live: Option<PathBuf>,
     },
+    /// Print texts as a translation shows them, one a line
+    Translate(translate::Arguments),
+    /// Print a translation file to fill in, or say how complete one is
+    Strings(strings::Arguments),
+    /// Make a package file of a folder
+    Pack(pack::Arguments),
+    /// Make an index of packages, with their language packs, for any static host
+    Index(index::Arguments),
 }
 
 /// A ruleset, and a choice of its layers.
 #[derive(clap::Args)]
 pub struct Book {
+    /// A ruleset, or a package
     ruleset: PathBuf,
     /// A layer's id, or the path of a layer file
     #[arg(long = "layer", value_name = "ID or FILE")]
@@ -54,6 +68,10 @@ impl Book {
 
 pub fn run(command: Command) -> Result<Outcome> {
     match command {
+        Command::Translate(arguments) => translate::run(&arguments)?,
+        Command::Strings(arguments) => strings::run(arguments)?,
+        Command::Pack(arguments) => pack::run(arguments)?,
+        Command::Index(arguments) => index::run(&arguments)?,
         Command::Resolve { book, lenient } => super::print_json(&book.resolve(lenient)?.report())?,
         Command::Sheet { book, sheet, live } => {
             let (book, sheet) = (book.resolve(false)?, Input::read(&sheet)?);

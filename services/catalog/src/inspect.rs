@@ -1,6 +1,7 @@
 //! Checks any authored file. The service and `loremesh check` both come through here.
 
 use loremesh_diagnostics::{Checked, Code, Problem, Severity, Source};
+use loremesh_packages_engine::{self as packages, CheckedPackage, CheckedTranslation};
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::{self as rules, CheckedLayer, CheckedRuleset, Ruleset};
 use loremesh_runtime::limits::{FILE_BYTES, MESSAGE_BYTES};
@@ -11,6 +12,8 @@ use crate::Kind;
 /// What a file is checked against.
 #[derive(Clone, Copy)]
 pub struct Against<'a> {
+    /// The file's name, which may say what language a translation is in.
+    pub name: &'a str,
     /// Gives a file that a bare ruleset names, by its path.
     pub beside: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     /// For a story.
@@ -21,13 +24,16 @@ pub struct Against<'a> {
 
 impl Default for Against<'_> {
     fn default() -> Self {
-        Self { beside: &|_| None, world: None, ruleset: None }
+        Self { name: "", beside: &|_| None, world: None, ruleset: None }
     }
 }
 
 /// A file that has been accepted.
 pub enum Authored {
     Ruleset(CheckedRuleset),
+    Package(Box<CheckedPackage>),
+    Translation(CheckedTranslation),
+    Index,
     Layer(CheckedLayer),
     World { world: CheckedWorld, story: Option<Vec<u8>> },
     Story(Vec<u8>),
@@ -42,6 +48,10 @@ pub struct Inspection {
 
 /// Tells a file's kind, and checks it.
 pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
+    if bytes.len() <= FILE_BYTES && packages::is_package(bytes) {
+        let checked = packages::check_package(bytes).map(Box::new).map(Authored::Package);
+        return Inspection { kind: Kind::Package, checked };
+    }
     let source = match refuse_by_size(bytes).map_or_else(|| Source::parse(bytes), Err) {
         Ok(source) => source,
         Err(problem) => {
@@ -51,6 +61,11 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
     let kind = Kind::of(source.value());
     let checked = match kind {
         Kind::Ruleset => rules::check_ruleset(&source, against.beside).map(Authored::Ruleset),
+        Kind::Package => packages::check_package(bytes).map(Box::new).map(Authored::Package),
+        Kind::Translation => {
+            packages::check_translation(bytes, against.name).map(Authored::Translation)
+        }
+        Kind::Index => packages::check_index(&source).map(|_| Authored::Index),
         Kind::Layer => rules::check_layer_file(&source, against.ruleset).map(Authored::Layer),
         Kind::World => check_world(&source),
         Kind::Story => check_story(&source, against.world).map(Authored::Story),
@@ -107,11 +122,8 @@ fn oversized(bytes: u64) -> Option<Problem> {
 
 /// Parsing takes many times a file's size in memory, so a large one is judged unparsed.
 fn refuse_by_size(bytes: &[u8]) -> Option<Problem> {
-    let is_package =
-        || str::from_utf8(bytes).is_ok_and(|text| text.contains("\"marinara-ruleset\""));
     oversized(bytes.len() as u64).or_else(|| match bytes.len() {
         ..=MESSAGE_BYTES => None,
-        _ if is_package() => Some(not_imported(Kind::Package)),
         _ => Some(past_limit("a file that is not a package", MESSAGE_BYTES)),
     })
 }
@@ -124,9 +136,6 @@ fn not_imported(kind: Kind) -> Problem {
     let unsupported =
         |what| whole_file(Code::Unsupported.as_str(), format!("Loremesh does not read {what}"));
     match kind {
-        Kind::Package => unsupported("package files; import the ruleset.json inside it"),
-        Kind::Index => unsupported("package indexes"),
-        Kind::Translation => unsupported("translations"),
         Kind::TilePack => unsupported("tile packs"),
         Kind::People => unsupported("people files"),
         Kind::Overlay => unsupported("ruleset overlays"),
@@ -140,7 +149,10 @@ fn not_imported(kind: Kind) -> Problem {
         Kind::Playtest => {
             whole_file("wrong-kind", "this is a playtest; run it with `loremesh playtest`")
         }
-        _ => whole_file("unknown-kind", "this is not a ruleset, a layer file, a world or a story"),
+        _ => whole_file(
+            "unknown-kind",
+            "this is not a ruleset, a package, a translation, a layer file, a world or a story",
+        ),
     }
 }
 

@@ -84,7 +84,12 @@ impl Catalog {
             let beside = |path: &str| file.beside.get(path).cloned();
             Ok(inspect(
                 &file.content,
-                Against { beside: &beside, world: world.as_deref(), ruleset: ruleset.as_ref() },
+                Against {
+                    name: &file.name,
+                    beside: &beside,
+                    world: world.as_deref(),
+                    ruleset: ruleset.as_ref(),
+                },
             ))
         })
         .await?
@@ -97,6 +102,10 @@ fn new_document(
     file_name: &str,
     shelf: Shelf,
 ) -> Result<NewDocument> {
+    let (kind, authored) = match authored {
+        Authored::Package(package) => (Kind::Ruleset, Authored::Ruleset(package.ruleset)),
+        other => (kind, other),
+    };
     let mut card =
         Document { kind: kind.to_string(), sample: shelf == Shelf::Samples, ..Document::default() };
     let (content, story);
@@ -110,6 +119,9 @@ fn new_document(
         Authored::Layer(layer) => (layer.label, layer.content, None),
         Authored::World { world, story } => (world.name, world.content, story),
         Authored::Story(content) => (file_name.to_owned(), content, None),
+        Authored::Package(_) | Authored::Translation(_) | Authored::Index => {
+            return Err(Error::new(Code::Unsupported, format!("the library keeps no {kind}")));
+        }
         Authored::Kit => {
             return Err(Error::new(
                 Code::Unsupported,
