@@ -34,6 +34,15 @@ impl Refusal {
         )
     }
 
+    /// The same note under another code.
+    pub fn recoded(self, code: &'static str) -> Self {
+        Self { code, ..self }
+    }
+
+    pub fn detailed(self, detail: String) -> Self {
+        Self { detail: Some(detail), ..self }
+    }
+
     /// Ends `tag` as refused.
     pub fn on(&self, tag: Tag) -> Record {
         let record = match &self.detail {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loremesh_diagnostics::{At, Checked, Code, Fault, Shape, Source, load};
+use loremesh_diagnostics::{At, Checked, Code, Fault, Report, Shape, Source, load};
 use loremesh_proto::rules::v1::LayerInfo;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use crate::catalog::{Catalog, CatalogFile, check_entries};
+use crate::catalog::{Catalog, CatalogFile, check_entries, check_source};
 use crate::format::Definition;
 use crate::validate::{self, Rules, check_size, is_id};
 
@@ -40,16 +40,12 @@ pub fn check_ruleset(
         // An asset's entries may name those of another, so all are read before any is checked.
         let mut assets = BTreeMap::new();
         for (at, catalog) in root.each("catalogs", &rules.catalogs).take(MOST_CATALOGS) {
+            check_source(catalog, &at);
             assets.extend(fetch(catalog, beside, &at).map(|asset| (catalog.id.clone(), asset)));
         }
         rules.attach(|catalog| {
             let file = assets.get(&catalog.id)?.value();
-            Some(
-                loremesh_diagnostics::Report::default()
-                    .root()
-                    .read::<CatalogFile>(file, Shape::Lenient)?
-                    .entries,
-            )
+            Some(Report::default().root().read::<CatalogFile>(file, Shape::Lenient)?.entries)
         });
         validate::check(&rules, source.value(), &root);
         for catalog in rules.catalogs.iter().take(MOST_CATALOGS) {

@@ -8,7 +8,7 @@ use loremesh_proto::rules::v1::{
 };
 use loremesh_proto::turn::v1::{Answer, Command, Signal, Venue};
 
-use crate::party::Party;
+use crate::party::{self, Party};
 use crate::refusal::Refusal;
 use crate::{Rulebook, checks, commands, items, prompt, sheet};
 
@@ -33,7 +33,8 @@ impl Turn<'_> {
 type Answerer = fn(&mut Turn, &[&Command]) -> Vec<Answer>;
 
 /// Tags run kind by kind in this order, and each kind in reply order.
-const KINDS: [(&[&str], Answerer); 3] = [
+const KINDS: [(&[&str], Answerer); 4] = [
+    (&["party_change"], party::answer),
     (&["skill_check"], checks::answer),
     (&["sheet"], commands::answer),
     (&["inventory", "loot"], items::answer),

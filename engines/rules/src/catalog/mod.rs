@@ -6,7 +6,7 @@ mod entry;
 
 use serde::Deserialize;
 
-pub(crate) use self::check::{check_entries, check_headers};
+pub(crate) use self::check::{check_entries, check_headers, check_source};
 pub use self::creature::*;
 pub use self::entry::*;
 use crate::format::{Definition, Keyed, Unread, named};

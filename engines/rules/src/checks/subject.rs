@@ -9,7 +9,7 @@ const TOOL_WORDS: [&str; 8] =
     ["tool", "tools", "kit", "supplies", "set", "utensils", "instrument", "instruments"];
 
 #[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
+pub(crate) enum Subject<'a> {
     Trained(Training, &'a Skill),
     Row(&'a List, &'a RowCheck, &'a Row),
     Ability(&'a Ability),
@@ -53,9 +53,9 @@ impl<'a> Subject<'a> {
     fn named(reading: &Reading<'a>, name: &str) -> Option<Self> {
         let layout = reading.layout;
         let trained = |training, name: &str| {
-            let mut all = layout.trained(training).iter();
-            let found = all.find(|skill| plain(&skill.id) == name || plain(&skill.label) == name);
-            found.map(|skill| Self::Trained(training, skill))
+            let mut all =
+                layout.trained(training).iter().map(|skill| Self::Trained(training, skill));
+            all.find(|subject| subject.is_called(name))
         };
         let less =
             |endings: [&str; 2]| endings.into_iter().find_map(|ending| name.strip_suffix(ending));
@@ -90,6 +90,16 @@ impl<'a> Subject<'a> {
             }
         }
         found.pop().filter(|_| found.is_empty() && !name.is_empty())
+    }
+
+    /// Whether `name`, already made plain, is the subject's own.
+    pub fn is_called(self, name: &str) -> bool {
+        match self {
+            Self::Trained(_, Skill { id, label, .. })
+            | Self::Ability(Ability { id, label, .. }) => plain(id) == name || plain(label) == name,
+            Self::Row(list, check, row) => plain(&check.title(list, row)) == name,
+            Self::Unknown => false,
+        }
     }
 
     /// The number on the sheet. `with` replaces the subject's own ability.

@@ -26,32 +26,39 @@ pub struct Definition {
     pub items: Option<Items>,
     pub layers: Keyed<Layer>,
     pub combat: Combat,
+    broken: Vec<&'static str>,
 }
 
 impl Definition {
     /// Reads each block apart, so that a broken one does not hide the problems of the others.
     /// Without the sheet's layout nothing else can be judged.
     pub(crate) fn read(file: &Value, root: &At) -> Option<Self> {
+        let mut blocks = Blocks { file, root, broken: Vec::new() };
         let header = root.read(file, Shape::Lenient);
-        let resolution = file.get("resolution");
-        let resolution =
-            resolution.and_then(|value| Resolution::read(value, &root.key("resolution")));
-        let sheet = block(file, root, "sheet", Shape::StrictUnder(&["migrations"]));
-        let mut combat: Combat = block(file, root, "combat", Shape::Lenient).unwrap_or_default();
-        let battle: Option<Battle> = block(file, root, "battle", Shape::Lenient);
+        blocks.broken.extend(header.is_none().then_some(""));
+        let resolution = blocks.read_with("resolution", Resolution::read);
+        let sheet = blocks.read("sheet", Shape::StrictUnder(&["migrations"]));
+        let mut combat: Combat = blocks.read("combat", Shape::Lenient).unwrap_or_default();
+        let battle: Option<Battle> = blocks.read("battle", Shape::Lenient);
         combat.health = combat.health.or(battle.and_then(|battle| battle.health));
         Some(Self {
             header: header.unwrap_or_default(),
             resolution: resolution.unwrap_or_default(),
-            rests: block(file, root, "rests", Shape::Lenient).unwrap_or_default(),
-            gm: block(file, root, "gm", Shape::Lenient).unwrap_or_default(),
-            party: block(file, root, "party", Shape::Lenient),
-            catalogs: block(file, root, "catalogs", Shape::Lenient).unwrap_or_default(),
-            items: block(file, root, "items", Shape::Lenient),
-            layers: block(file, root, "layers", Shape::Strict).unwrap_or_default(),
+            rests: blocks.read("rests", Shape::Lenient).unwrap_or_default(),
+            gm: blocks.read("gm", Shape::Lenient).unwrap_or_default(),
+            party: blocks.read("party", Shape::Lenient),
+            catalogs: blocks.read("catalogs", Shape::Lenient).unwrap_or_default(),
+            items: blocks.read("items", Shape::Lenient),
+            layers: blocks.read("layers", Shape::Strict).unwrap_or_default(),
             combat,
             sheet: sheet?,
+            broken: blocks.broken,
         })
+    }
+
+    /// Whether a block was too broken to read, and so stands empty. `""` is the top-level keys.
+    pub(crate) fn is_broken(&self, block: &str) -> bool {
+        self.broken.contains(&block)
     }
 
     /// Reads a file that was checked before it was stored.
@@ -68,8 +75,30 @@ impl Definition {
     }
 }
 
-fn block<T: DeserializeOwned>(file: &Value, root: &At, key: &str, shape: Shape) -> Option<T> {
-    root.key(key).read(file.get(key).filter(|value| !value.is_null())?, shape)
+struct Blocks<'a> {
+    file: &'a Value,
+    root: &'a At<'a>,
+    broken: Vec<&'static str>,
+}
+
+impl Blocks<'_> {
+    fn read<T: DeserializeOwned>(&mut self, key: &'static str, shape: Shape) -> Option<T> {
+        self.read_with(key, |value, at| at.read(value, shape))
+    }
+
+    fn read_with<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&Value, &At) -> Option<T>,
+    ) -> Option<T> {
+        let is_required = matches!(key, "resolution" | "sheet" | "gm");
+        let value = self.file.get(key).filter(|value| is_required || !value.is_null());
+        let block = value.and_then(|value| read(value, &self.root.key(key)));
+        if block.is_none() && (is_required || value.is_some()) {
+            self.broken.push(key);
+        }
+        block
+    }
 }
 
 /// The top-level keys. The blocks are named here so that an unknown or missing one is noticed.

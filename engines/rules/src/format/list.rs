@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Field, HideWhen, Keyed, Reroll, Unread, exactly_one, named};
+use super::{Field, FieldType, HideWhen, Keyed, Reroll, Unread, exactly_one, named};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +27,22 @@ pub struct List {
 }
 
 named!(List);
+
+impl List {
+    /// The column that holds a row's name: its pool's, or `name`, or the first text.
+    pub fn name_column(&self) -> Option<&String> {
+        let first_text =
+            || self.columns.iter().find(|column| column.field_type() == FieldType::Text);
+        let own = || self.columns.by_id("name").or_else(first_text).map(|column| &column.id);
+        self.pools.as_ref().map(|pools| &pools.name_column).or_else(own)
+    }
+
+    /// The values of the column that says when a row's pool recharges.
+    pub fn recharge_values(&self) -> &[String] {
+        let column = self.pools.as_ref().and_then(|pools| pools.recharge_column.as_ref());
+        column.and_then(|id| self.columns.by_id(id)).map_or(&[], Field::values)
+    }
+}
 
 /// Makes a pool of each named row.
 #[derive(Debug, Deserialize)]
@@ -81,8 +97,7 @@ pub struct Boon {
     pub double: Option<i32>,
     pub explode: Option<i32>,
     /// The face that a die must reach.
-    #[serde(alias = "threshold")]
-    pub target: Option<i32>,
+    pub threshold: Option<i32>,
     /// `false` stops low faces from cancelling.
     pub cancel: Option<bool>,
     /// Rolls the character's highest skill.

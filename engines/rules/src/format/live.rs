@@ -16,6 +16,13 @@ pub struct LiveLayout {
     pub states: Keyed<LiveState>,
 }
 
+impl LiveLayout {
+    /// The group of each pool that has one.
+    pub fn groups(&self) -> impl Iterator<Item = &str> + Clone {
+        self.pools.iter().filter_map(|pool| pool.group.as_deref())
+    }
+}
+
 /// Points that are spent and restored.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

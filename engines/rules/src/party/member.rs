@@ -48,15 +48,35 @@ impl Member {
                 .accept(Code::InvalidParty, &what)?;
             member.set_sheet(sheet);
             member.set_live(live);
+            let live = member.migrated_live(book);
+            live.into_iter().for_each(|live| member.set_live(live));
         } else if sheet.is_some() || live.is_some() {
             return Err(invalid("a game with no ruleset has no sheets".into()));
         }
         Ok(member)
     }
 
-    pub fn load(_book: Option<&Rulebook>, mut stored: MemberState) -> Result<Self, Fault> {
+    /// Reads a member, and migrates what was stored for an older layout.
+    pub fn load(book: Option<&Rulebook>, mut stored: MemberState) -> Result<Self, Fault> {
         let bag = Bag { stacks: std::mem::take(&mut stored.bag) };
-        Ok(Self { sheet: parse(&stored.sheet)?, live: parse(&stored.live)?, bag, stored })
+        let mut member =
+            Self { sheet: parse(&stored.sheet)?, live: parse(&stored.live)?, bag, stored };
+        if let Some(book) = book {
+            member.sheet.migrate(&book.rules.sheet);
+            if let Some(live) = member.migrated_live(book) {
+                member.live = live;
+            }
+        }
+        Ok(member)
+    }
+
+    fn migrated_live(&self, book: &Rulebook) -> Option<Live> {
+        book.rules.sheet.live_routes(&self.live).next().map(|_| self.read(book).migrated_live())
+    }
+
+    pub fn is_dead(&self, book: &Rulebook) -> bool {
+        let failures = book.rules.combat.dying.as_ref().map(|dying| &dying.failures);
+        failures.is_some_and(|id| self.live.tracks.contains_key(id)) && self.read(book).is_dead()
     }
 
     pub fn store(self) -> MemberState {
@@ -81,7 +101,10 @@ impl Member {
         Reading::new(book, &book.rules.sheet, &self.sheet.build, &self.live, gear)
     }
 
+    /// Writes the live state too, so that the edit cannot change where a migration moved it.
     pub fn set_sheet(&mut self, sheet: Sheet) {
+        let live = std::mem::take(&mut self.live);
+        self.set_live(live);
         self.stored.sheet = serde_json::to_vec(&sheet).unwrap_or_default();
         self.sheet = sheet;
     }

@@ -1,6 +1,8 @@
 //! The party, and finding a member by name.
 
+mod change;
 mod member;
+mod shared;
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_proto::rules::v1::{NewMember, State};
@@ -8,7 +10,9 @@ use loremesh_proto::state;
 use loremesh_proto::turn::v1::{MarketSize, PartyFacts};
 use loremesh_text::{cut, name_key};
 
+pub(crate) use self::change::answer;
 pub(crate) use self::member::Member;
+pub(crate) use self::shared::SharedSheet;
 use crate::Rulebook;
 use crate::refusal::{LONGEST_VALUE, Refusal};
 
@@ -101,6 +105,15 @@ impl Party {
         ))
     }
 
+    /// Whether `who` has a word of some member's name, and so is no outsider.
+    pub fn shares_a_word(&self, who: &str) -> bool {
+        let wanted = name_key(who);
+        self.members.iter().map(|member| name_key(member.name())).any(|key| {
+            key == wanted
+                || telling_words(&key).any(|own| wanted.split(' ').any(|word| word == own))
+        })
+    }
+
     pub fn member(&self, place: usize) -> Result<&Member, Refusal> {
         self.members.get(place).ok_or_else(nobody)
     }
@@ -108,6 +121,11 @@ impl Party {
     pub fn member_mut(&mut self, place: usize) -> Result<&mut Member, Refusal> {
         self.members.get_mut(place).ok_or_else(nobody)
     }
+}
+
+/// Whether a `who=` means the whole party.
+pub(crate) fn is_everyone(who: &str) -> bool {
+    ["party", "the party", "everyone"].iter().any(|word| word.eq_ignore_ascii_case(who))
 }
 
 fn nobody() -> Refusal {

@@ -1,26 +1,21 @@
 //! The rules' part of the GM's prompt.
 
+mod checks;
+mod sheet_tags;
+mod summary;
+
 use loremesh_proto::turn::v1::{PromptSections, Section};
 
 use crate::party::Party;
 use crate::{Rulebook, items};
 
+const PARTY_CHANGES: &str = "When someone joins the party or leaves it:\n\
+    [party_change: character=\"Name\" change=\"add\"] or change=\"remove\"";
+
 pub(crate) fn sections(book: Option<&Rulebook>, party: &Party) -> PromptSections {
-    let standing = book.map_or_else(|| standing(None), |book| book.standing_prompt.clone());
-    let lines = party.members.iter().map(|member| {
-        let reading = book.map(|book| member.read(book));
-        let pools = reading.iter().flat_map(|reading| {
-            reading
-                .pools()
-                .into_iter()
-                .map(|slot| format!("{} {}", slot.label, slot.show(reading.live)))
-        });
-        let parts: Vec<_> = pools.chain([items::bag_line(book, member)]).collect();
-        format!("{}: {}", member.name(), loremesh_text::one_line(&parts.join("; ")))
-    });
     PromptSections {
-        standing,
-        turn: vec![Section::new("Party", lines.collect::<Vec<_>>().join("\n"))],
+        standing: book.map_or_else(|| standing(None), |book| book.standing_prompt.clone()),
+        turn: vec![Section::new("Party", summary::party(book, party))],
     }
 }
 
@@ -28,18 +23,22 @@ pub(crate) fn sections(book: Option<&Rulebook>, party: &Party) -> PromptSections
 pub(crate) fn standing(book: Option<&Rulebook>) -> Vec<Section> {
     let mut sections = Vec::new();
     if let Some(Rulebook { rules, .. }) = book {
-        let ladder = rules.resolution.common.difficulty_ladder.iter();
-        let ladder: Vec<_> =
-            ladder.map(|step| format!("{} {}", step.label, step.difficulty())).collect();
-        let checks = format!(
-            "{}\n[skill_check: skill=\"Name\" dc=\"N\" who=\"Name\"]\nDifficulties: {}.",
-            rules.gm.check_guidance,
-            ladder.join(", ")
-        );
-        sections.push(Section::new("Rules", rules.header.gm_reference.clone().unwrap_or_default()));
-        sections.push(Section::new("Checks", checks));
-        sections.push(Section::new("Sheets", rules.gm.sheet_guidance.clone().unwrap_or_default()));
+        let reference = rules.header.gm_reference.as_deref().unwrap_or_default();
+        sections.push(Section::new(
+            "Rules",
+            format!("This game uses {}. {reference}", rules.header.name).trim_end(),
+        ));
+        sections.push(Section::new("Checks", checks::teaching(rules)));
+        sections.push(Section::new("Character sheets", sheet_tags::teaching(rules)));
     }
     sections.push(Section::new("Inventory", items::teaching(book)));
+    sections.push(Section::new("Companions", PARTY_CHANGES));
     sections
+}
+
+/// `Title: a, b, c.`, or nothing if there is nothing to list.
+fn listed<T: AsRef<str>>(title: &str, entries: impl IntoIterator<Item = T>) -> Option<String> {
+    let mut entries = entries.into_iter();
+    let first = format!("{title}: {}", entries.next()?.as_ref());
+    Some(entries.fold(first, |line, entry| line + ", " + entry.as_ref()) + ".")
 }

@@ -6,7 +6,7 @@ use loremesh_diagnostics::{At, Shape};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::format::{FieldKind, Layout, Scalar, Training};
+use crate::format::{Layout, Scalar, Training};
 
 /// The most that a sheet or a live state may take as JSON.
 pub(crate) const MOST_BYTES: usize = 64 * 1024;
@@ -89,24 +89,38 @@ impl Sheet {
         Some(sheet)
     }
 
+    /// Warns of each stored value that is kept, and reads as the default, for its type.
+    pub(crate) fn note_wrong_types(&self, layout: &Layout, at: &At) {
+        let warn = |at: At, wanted: &str| {
+            at.warn(
+                "wrong-type",
+                format!("is not of type {wanted}: it is kept, and reads as the default"),
+            );
+        };
+        for field in &layout.fields {
+            if self.build.fields.get(&field.id).is_some_and(|value| !field.has_type_of(value)) {
+                warn(at.key("fields").key(&field.id), field.field_type().name());
+            }
+        }
+        for (key, numbers) in
+            [("abilities", &self.build.abilities), ("bonuses", &self.build.bonuses)]
+        {
+            let others = numbers.iter().filter(|(_, value)| value.number().is_none());
+            others.for_each(|(id, _)| warn(at.key(key).key(id), "number"));
+        }
+    }
+
     /// Rewrites each cell of a column that sums others.
     pub(crate) fn sum_cells(&mut self, layout: &Layout) {
         for list in &layout.lists {
             for column in &list.columns {
-                let (Some(parts), FieldKind::Number { min, max, integer }) =
-                    (&column.sum, &column.kind)
-                else {
-                    continue;
-                };
+                let Some(parts) = &column.sum else { continue };
                 for row in self.build.lists.get_mut(&list.id).into_iter().flatten() {
                     let cells = parts
                         .iter()
                         .filter_map(|id| list.columns.by_id(id)?.read(row.get(id)).number());
-                    let sum = cells.sum::<f64>().min(*max).max(*min);
-                    row.insert(
-                        column.id.clone(),
-                        Scalar::Number(if *integer { sum.floor() } else { sum }),
-                    );
+                    let sum = super::fitted(&column.kind, cells.sum());
+                    row.extend(sum.map(|sum| (column.id.clone(), sum)));
                 }
             }
         }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::build::MOST_BYTES;
+use crate::format::LiveState;
 
 /// No live number is further from 0 than this.
 pub(crate) const LARGEST: i32 = 1_000_000;
@@ -134,6 +135,14 @@ impl Live {
 
     pub fn has(&self, condition: &str) -> bool {
         self.conditions.iter().any(|held| held == condition)
+    }
+
+    pub fn set_state(&mut self, state: &LiveState, value: &str) {
+        if value == state.start() {
+            self.states.remove(&state.id);
+        } else {
+            self.states.insert(state.id.clone(), value.to_owned());
+        }
     }
 
     pub fn set_condition(&mut self, id: &str, on: bool) {

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use loremesh_text::fold;
+
 use super::live::{LARGEST, Points};
 use super::{Live, Reading, Row};
-use crate::format::{List, Pool, Scalar, Start};
+use crate::format::{List, Pool, PoolChoice, Scalar, Start};
 
 /// A pool with its bounds worked out. Its points are in a [`Live`].
 #[derive(Debug, Clone)]
@@ -24,10 +26,27 @@ impl<'a> Reading<'a> {
         self.declared_pool(self.layout.live.pools.by_id(id)?)
     }
 
+    /// Whether this is a character's sheet, and not the one that the party shares.
+    pub fn is_character(&self) -> bool {
+        std::ptr::eq(self.layout, &self.book.rules.sheet)
+    }
+
+    /// The id of the pool that is health.
+    pub fn health_pool(&self) -> Option<&'a str> {
+        self.book.rules.health_pool().filter(|_| self.is_character())
+    }
+
     /// Declared pools in order, then row pools.
     pub fn pools(&self) -> Vec<PoolSlot<'a>> {
         let declared = self.layout.live.pools.iter().filter_map(|pool| self.declared_pool(pool));
         declared.chain(self.layout.lists.iter().flat_map(|list| self.row_pools(list))).collect()
+    }
+
+    /// A pool's `level`, or else its place in its group, from 1.
+    pub fn pool_level(&self, pool: &Pool) -> f64 {
+        let group = self.layout.live.pools.iter().filter(|other| other.group == pool.group);
+        let place = || group.take_while(|other| other.id != pool.id).count() as f64 + 1.0;
+        pool.level.as_ref().map_or_else(place, |level| self.value(level))
     }
 
     fn declared_pool(&self, pool: &'a Pool) -> Option<PoolSlot<'a>> {
@@ -35,7 +54,7 @@ impl<'a> Reading<'a> {
         if max <= 0 || !self.shows(&pool.hide_when) {
             return None;
         }
-        if self.book.rules.health_pool() == Some(&pool.id) {
+        if self.health_pool() == Some(&pool.id) {
             let raises = self.live.raised.iter().filter(|(condition, _)| self.live.has(condition));
             max = raises.fold(max, |max, (_, raise)| max.saturating_add(*raise));
         }
@@ -84,6 +103,21 @@ impl<'a> PoolSlot<'a> {
         self.declared?.group.as_deref()
     }
 
+    /// Whether a rest's step is for this pool.
+    pub fn is_among(&self, choice: &PoolChoice) -> bool {
+        match choice {
+            PoolChoice::One(id) => self.key == *id,
+            PoolChoice::Group { group, .. } => self.group() == Some(group),
+            PoolChoice::Rows { list, recharge, row } => {
+                self.row.is_some_and(|(own, _)| own.id == *list)
+                    && recharge
+                        .as_ref()
+                        .is_none_or(|all| all.iter().any(|one| self.recharge() == Some(one)))
+                    && row.as_ref().is_none_or(|name| fold(name) == fold(self.label))
+            }
+        }
+    }
+
     /// A row pool's recharge value.
     pub fn recharge(&self) -> Option<&'a str> {
         let (list, row) = self.row?;
@@ -130,6 +164,15 @@ impl<'a> PoolSlot<'a> {
 
     pub fn add(&self, live: &mut Live, amount: i32) {
         self.set(live, self.value(live).saturating_add(amount));
+    }
+
+    /// Takes `amount` if the pool has it. Temporary points are never spent.
+    pub fn spend(&self, live: &mut Live, amount: i32) -> bool {
+        let has_it = self.value(live) >= amount;
+        if has_it {
+            self.add(live, amount.saturating_neg());
+        }
+        has_it
     }
 
     /// `4/9`, or `4/9 +2 temp`.

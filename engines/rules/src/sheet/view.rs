@@ -11,7 +11,10 @@ use crate::items::Gear;
 /// Migrates and computes one sheet. The problems of `live` are listed under the file name "live".
 pub fn view_sheet(book: &Rulebook, sheet: &Source, live: Option<&Source>) -> Checked<SheetView> {
     read_given(book, Some(sheet), live).map(|(sheet, live)| {
-        view(&sheet, &Reading::new(book, &book.rules.sheet, &sheet.build, &live, Gear::default()))
+        let read =
+            |live| Reading::new(book, &book.rules.sheet, &sheet.build, live, Gear::default());
+        let live = read(&live).migrated_live();
+        view(&sheet, &read(&live))
     })
 }
 
@@ -25,7 +28,8 @@ pub(crate) fn read_given(
     let mut sheet = match sheet {
         Some(source) => source.check(|report| {
             let mut sheet = Sheet::read(source.value(), &report.root())?;
-            sheet.sum_cells(layout);
+            sheet.migrate(layout);
+            sheet.note_wrong_types(layout, &report.root().key("build"));
             Some(sheet)
         }),
         None => Checked { value: Some(Sheet::blank(layout)), problems: Vec::new() },

@@ -1,53 +1,62 @@
-//! What an import refuses in a ruleset, beyond its shape.
+//! What an import refuses in a ruleset, beyond its shape. One file for each block.
 
+mod combat;
+mod fields;
+mod gm;
+mod header;
+mod lists;
+mod live;
+mod migrations;
+mod party;
+mod references;
+mod resolution;
+mod rests;
 mod rules;
+mod sheet;
 
 use loremesh_diagnostics::At;
 use serde_json::Value;
 
+pub(crate) use self::fields::{check_field, check_value};
+pub(crate) use self::references::{Scope, check_ref, check_table};
+pub(crate) use self::resolution::{check_boon, check_ladder};
 pub(crate) use self::rules::*;
-use crate::checks::Mechanic;
-use crate::format::{Definition, LadderStep};
+use crate::format::Definition;
 use crate::{catalog, items, layers};
 
 pub(crate) fn check(rules: &Definition, file: &Value, root: &At) {
-    if file.get("id").is_some_and(|id| *id == rules.header.id) {
-        root.key("id")
-            .require(is_slug(&rules.header.id), "must be lower-case words joined by hyphens");
+    if !rules.is_broken("") {
+        header::check(&rules.header, root);
     }
     check_layerable(rules, root);
-    catalog::check_headers(rules, root);
-    if let Some(items) = &rules.items {
-        items::check_block(rules, items, &root.key("items"));
+    sheet::check_tables_have_rows(&rules.sheet, &root.key("sheet"));
+    migrations::check(&rules.sheet, &root.key("sheet"));
+    rests::check(rules, root);
+    if !rules.is_broken("gm") {
+        gm::check(rules, &root.key("gm"));
     }
-    layers::check_declared(rules, root);
+    if let Some(shared) = &rules.party {
+        party::check(rules, shared, &root.key("party"));
+    }
+    combat::check(rules, file, root);
+    // All that is said of an item would be blamed on a block that could not be read.
+    if !rules.is_broken("items") {
+        catalog::check_headers(rules, root);
+        if let Some(items) = &rules.items {
+            items::check_block(rules, items, &root.key("items"));
+        }
+        if !rules.is_broken("resolution") {
+            layers::check_declared(rules, root);
+        }
+    }
+    header::note_unsupported(file, root);
 }
 
 /// The checks of everything that a layer can break.
 pub(crate) fn check_layerable(rules: &Definition, root: &At) {
-    for (at, field) in root.key("sheet").each("fields", &rules.sheet.fields) {
-        if let crate::format::FieldKind::Enum { values, .. } = &field.kind {
-            at.key("values").count(values.len(), 1..=40);
-        }
-    }
-    for (at, derived) in root.key("sheet").each("derived", &rules.sheet.derived) {
-        derived.formula.refs().iter().for_each(|reference| check_ref(rules, reference, &at));
-    }
-}
-
-/// Checks that all that a value reference names is declared.
-pub(crate) fn check_ref(rules: &Definition, reference: &crate::format::Ref, at: &At) {
-    if let crate::format::Ref::ItemStat(query) = reference {
-        items::check_item_stat(rules, query, at);
-    }
-}
-
-/// Checks the `difficultyLadder` of the resolution or layer at `at`.
-pub(crate) fn check_ladder(mechanic: &Mechanic, ladder: &[LadderStep], at: &At) {
-    for (at, step) in at.each("difficultyLadder", ladder) {
-        at.key("label").text(&step.label, 80);
-        if let Mechanic::Sum(_) = mechanic {
-            at.require(step.dc.is_some() && step.successes.is_none(), "needs a \"dc\"");
-        }
+    let scope = Scope::new(rules, &rules.sheet);
+    sheet::check(&scope, &root.key("sheet"));
+    if !rules.is_broken("resolution") {
+        resolution::check(&scope, &root.key("resolution"));
     }
 }

@@ -1,5 +1,6 @@
 //! The small checks that every block of a ruleset uses.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::{At, Source};
@@ -7,7 +8,7 @@ use loremesh_text::cut;
 use serde_json::Value;
 
 use crate::catalog::Holds;
-use crate::format::{Definition, Field, FieldType, Keyed, Named};
+use crate::format::{Definition, DiceSet, Field, FieldType, Keyed, List, Named, Span};
 
 const MOST_MEMBERS: usize = 2000;
 
@@ -39,6 +40,21 @@ pub(crate) trait Rules {
     fn may_say(&self, key: &str, text: &Option<String>, longest: usize);
     /// The length of the list under `key`, if there is one.
     fn may_list<T>(&self, key: &str, list: &Option<Vec<T>>, length: RangeInclusive<usize>);
+    /// The number under `key`, if there is one.
+    fn may_be<N: PartialOrd + Display>(
+        &self,
+        key: &str,
+        number: Option<N>,
+        range: RangeInclusive<N>,
+    );
+    /// The `min` and `max` here.
+    fn span(&self, span: Span, bounds: Span);
+    /// The `count` and `sides` here.
+    fn dice(&self, dice: DiceSet);
+    /// Refuses each entry under `key` whose id is also that of a `what` among `others`.
+    fn apart<T: Named, U: Named>(&self, key: &str, list: &[T], what: &str, others: &Keyed<U>);
+    /// The column of `list` that is named under `key`, if one is.
+    fn may_be_column(&self, key: &str, id: Option<&String>, list: &List, types: &[FieldType]);
     /// The `what` whose id stands here.
     fn names<'k, T: Named>(&self, what: &str, id: &str, among: &'k Keyed<T>) -> Option<&'k T>;
     fn may_name<T: Named>(&self, key: &str, what: &str, id: &Option<String>, among: &Keyed<T>);
@@ -54,6 +70,43 @@ pub(crate) trait Rules {
 }
 
 impl Rules for At<'_> {
+    fn may_be<N: PartialOrd + Display>(
+        &self,
+        key: &str,
+        number: Option<N>,
+        range: RangeInclusive<N>,
+    ) {
+        if let Some(number) = number {
+            self.key(key).within(number, range);
+        }
+    }
+
+    fn span(&self, span: Span, bounds: Span) {
+        self.key("min").within(span.min, bounds.min..=bounds.max);
+        self.key("max").within(span.max, bounds.min..=bounds.max);
+        self.key("min").require(span.min <= span.max, "is above \"max\"");
+    }
+
+    fn dice(&self, dice: DiceSet) {
+        self.key("count").within(dice.count, 1..=10);
+        self.key("sides").within(dice.sides, 2..=1000);
+    }
+
+    fn apart<T: Named, U: Named>(&self, key: &str, list: &[T], what: &str, others: &Keyed<U>) {
+        for (at, entry) in
+            self.each(key, list).filter(|(_, entry)| others.by_id(entry.id()).is_some())
+        {
+            at.key("id")
+                .error("repeated", format!("{:?} is already the id of a {what}", entry.id()));
+        }
+    }
+
+    fn may_be_column(&self, key: &str, id: Option<&String>, list: &List, types: &[FieldType]) {
+        if let Some(id) = id {
+            self.key(key).typed("column", id, &list.columns, types);
+        }
+    }
+
     fn refuse(&self, message: impl AsRef<str>) {
         self.error("invalid", message);
     }
