@@ -20,6 +20,8 @@ pub const COMMON_KEYS: [&str; 9] = [
     "overrides",
 ];
 
+pub(crate) const MOST_OVERRIDES: usize = 12;
+
 /// How checks are rolled.
 #[derive(Debug, Default)]
 pub struct Resolution {
@@ -47,12 +49,13 @@ impl Resolution {
             keys.clone().into_iter().partition(|(key, _)| COMMON_KEYS.contains(&key.as_str()));
         let common: Common = at.read(&common.into(), Shape::Lenient)?;
         let method = Method::read(common.kind, own.clone(), at)?;
-        let overridden = at.each("overrides", common.overrides()).map(|(at, entry)| {
-            let mut keys = own.clone();
-            keys.extend(entry.set.clone());
-            keys.retain(|key, value| !value.is_null() && !COMMON_KEYS.contains(&key.as_str()));
-            Method::read(common.kind, keys, &at.key("set"))
-        });
+        let overridden =
+            at.each("overrides", common.overrides()).take(MOST_OVERRIDES).map(|(at, entry)| {
+                let mut keys = own.clone();
+                keys.extend(entry.set.clone());
+                keys.retain(|key, value| !value.is_null() && !COMMON_KEYS.contains(&key.as_str()));
+                Method::read(common.kind, keys, &at.key("set"))
+            });
         Some(Self { overridden: overridden.collect(), common, method })
     }
 }

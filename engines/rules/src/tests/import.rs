@@ -57,3 +57,10 @@ fn checks_run_before_sheet_tags_and_answers_keep_the_order_of_the_reply() {
     assert_eq!(records[3].refusal, "unsupported");
     assert_eq!(table.sheet(0).pools["hp"].value, 17);
 }
+
+#[test]
+fn the_ruleset_in_the_manual_imports_without_a_word() {
+    let page = include_str!("../../../../docs/rulesets.md");
+    let example = page.split("```json").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(check(&patched(example, json!({}))).problems, []);
+}

@@ -1,4 +1,12 @@
 //! Tests of the crate through its public calls.
 
+mod checks;
+mod commands;
 mod import;
+mod migrations;
+mod party;
+mod properties;
+mod rests;
+mod sheets;
 mod table;
+mod validation;

@@ -133,3 +133,35 @@ impl Table {
         self.members()[place].sheet.clone().unwrap()
     }
 }
+
+/// A game of `base`, patched, whose one member is Ira.
+pub fn solo(base: &str, patches: Value, build: Value, live: Value) -> Table {
+    Table::new(book(&patched(base, patches), &[]), vec![member("Ira", build, live)])
+}
+
+impl Table {
+    /// Plays a turn of one tag, and asserts that its answer holds `wanted`.
+    #[track_caller]
+    pub fn expect(&mut self, tag: &str, dice: &[u32], wanted: &str) -> Record {
+        let record = self.play(&[tag], dice).remove(0);
+        assert!(record.text.contains(wanted), "{wanted}\nis not in\n{}", record.text);
+        record
+    }
+
+    /// Plays a turn, and gives each tag's refusal code or else its `now`.
+    pub fn outcomes(&mut self, tags: &[&str], dice: &[u32]) -> Vec<String> {
+        let now = |text: &str| {
+            text.rsplit_once("now=\"")
+                .map_or("ok", |(_, now)| now.trim_end_matches("\"]"))
+                .to_owned()
+        };
+        let outcome = |record: Record| {
+            if record.refusal.is_empty() { now(&record.text) } else { record.refusal }
+        };
+        self.play(tags, dice).into_iter().map(outcome).collect()
+    }
+
+    pub fn live(&self, place: usize) -> Value {
+        serde_json::from_str(&self.sheet(place).live_json).unwrap()
+    }
+}

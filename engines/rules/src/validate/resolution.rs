@@ -7,8 +7,8 @@ use loremesh_diagnostics::At;
 use super::{Rules, Scope, check_table};
 use crate::checks::{Kind, Mechanic};
 use crate::format::{
-    AbilityModifier, Boon, COMMON_KEYS, Common, Either, LadderStep, Method, Override, Scalar,
-    Spend, Start,
+    AbilityModifier, Boon, COMMON_KEYS, Common, Either, LadderStep, MOST_OVERRIDES, Method,
+    Override, Scalar, Spend, Start,
 };
 
 pub(super) fn check(scope: &Scope, at: &At) {
@@ -115,7 +115,7 @@ fn check_spend(scope: &Scope, kind: Kind, spend: &Spend, at: &At) {
 
 fn check_overrides(scope: &Scope, common: &Common, methods: &[Option<Method>], at: &At) {
     let layout = scope.layout;
-    at.may_list("overrides", &common.overrides, 1..=12);
+    at.may_list("overrides", &common.overrides, 1..=MOST_OVERRIDES);
     at.declares("overrides", common.overrides(), 0..=usize::MAX);
     let mut unconditional = BTreeSet::new();
     for ((at, entry), method) in at.each("overrides", common.overrides()).zip(methods) {
