@@ -3,6 +3,7 @@
 
 mod expect;
 mod format;
+mod maps;
 mod observe;
 mod set_up;
 mod table;

@@ -15,6 +15,7 @@ mod cluster;
 mod durability;
 mod examples;
 mod library;
+mod maps;
 mod one_port;
 mod ruleset_cache;
 mod stories;

@@ -8,10 +8,11 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::expect::Expect;
+use super::maps::{Destination, MapVerb, Walk};
 
 const VERSION: u32 = 1;
 
-/// `ruleset`, `world`, `story` and each of `layers` is a path or the document itself.
+/// `ruleset`, `world`, `story`, `scene_map` and each of `layers` is a path or the document itself.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Playtest {
@@ -22,13 +23,13 @@ pub struct Playtest {
     pub layers: Vec<Value>,
     pub world: Option<Value>,
     pub story: Option<Value>,
+    pub scene_map: Option<Value>,
     pub seed: Option<u64>,
     pub party: Option<Vec<Member>>,
     pub steps: Vec<Step>,
     people: Option<IgnoredAny>,
     overlay: Option<IgnoredAny>,
     intro: Option<IgnoredAny>,
-    scene_map: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,16 +52,16 @@ pub struct Step {
     pub rewind: Option<u32>,
     pub save_story: Option<Value>,
     pub set_clock: Option<ClockSetting>,
+    pub walk: Option<Walk>,
+    pub map: Option<MapVerb>,
+    pub destination: Option<Destination>,
     pub say: Option<String>,
     pub action: Option<String>,
     #[serde(default)]
     pub dice: Vec<u32>,
     #[serde(default)]
     pub expect: Expect,
-    destination: Option<IgnoredAny>,
     next_session: Option<IgnoredAny>,
-    walk: Option<IgnoredAny>,
-    map: Option<IgnoredAny>,
     switch: Option<IgnoredAny>,
     fight: Option<IgnoredAny>,
 }
@@ -88,13 +89,14 @@ impl Playtest {
         if self.playtest != VERSION {
             at.key("playtest").error("version", format!("must be {VERSION}"));
         }
-        let Self { people, overlay, intro, scene_map, .. } = self;
-        unsupported(
-            at,
-            [("people", people), ("overlay", overlay), ("intro", intro), ("sceneMap", scene_map)],
-        );
-        let documents =
-            [("ruleset", &self.ruleset), ("world", &self.world), ("story", &self.story)];
+        let Self { people, overlay, intro, .. } = self;
+        unsupported(at, [("people", people), ("overlay", overlay), ("intro", intro)]);
+        let documents = [
+            ("ruleset", &self.ruleset),
+            ("world", &self.world),
+            ("story", &self.story),
+            ("sceneMap", &self.scene_map),
+        ];
         let documents =
             documents.into_iter().filter_map(|(key, value)| Some((at.key(key), value.as_ref()?)));
         for (at, document) in documents.chain(at.each("layers", &self.layers)) {
@@ -111,15 +113,9 @@ impl Playtest {
 
 impl Step {
     fn check(&self, at: &At<'_>) {
-        let Self { destination, next_session, walk, map, switch, fight, .. } = self;
-        let verbs = [
-            ("nextSession", next_session),
-            ("walk", walk),
-            ("map", map),
-            ("switch", switch),
-            ("fight", fight),
-        ];
-        unsupported(at, verbs.into_iter().chain([("destination", destination)]));
+        let Self { next_session, switch, fight, .. } = self;
+        let verbs = [("nextSession", next_session), ("switch", switch), ("fight", fight)];
+        unsupported(at, verbs);
 
         let turns = [self.reply.is_some(), self.regenerate.is_some()];
         let others = [
@@ -127,12 +123,16 @@ impl Step {
             self.rewind.is_some(),
             self.save_story.is_some(),
             self.set_clock.is_some(),
+            self.walk.is_some(),
+            self.map.is_some(),
         ];
         if turns.iter().chain(&others).filter(|is_given| **is_given).count() > 1 {
             at.error("two-verbs", "a step does one thing; make it two steps");
         }
-        if !turns.contains(&true) && (self.say.is_some() || self.action.is_some()) {
-            at.error("missing-key", "\"say\" and \"action\" go with a \"reply\"");
+        if !turns.contains(&true)
+            && (self.say.is_some() || self.action.is_some() || self.destination.is_some())
+        {
+            at.error("missing-key", "\"say\", \"action\" and \"destination\" go with a \"reply\"");
         }
         self.expect.check(&at.key("expect"));
     }

@@ -8,6 +8,7 @@ use prost_types::value::Kind;
 use serde_json::{Value, json};
 
 use super::expect::Expect;
+use super::maps;
 use super::table::Table;
 use crate::views::{number, object, sheet};
 
@@ -49,6 +50,8 @@ pub async fn observe(table: &mut Table, expect: &Expect) -> Result<Value> {
         }),
         "morale": world.morale.map(|morale| json!({ "score": morale.score, "tier": morale.tier })),
         "place": world.place.and_then(|place| named(place.id)),
+        "map": world.map.map(maps::map),
+        "sceneMap": world.scene_map.map(maps::scene_map),
         "party": game.party,
         "sheets": object(sheets, |sheet| sheet),
         "bags": object(members.iter().map(|member| (&member.name, member.bag.as_slice())), bag),

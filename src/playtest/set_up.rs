@@ -23,6 +23,7 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
         game: CreateGameRequest {
             seed: Some(test.seed.unwrap_or(DEFAULT_SEED)),
             test: true,
+            scene_map_json: json_text(input, test.scene_map.as_ref())?,
             ..Default::default()
         },
     };

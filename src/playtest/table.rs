@@ -9,6 +9,7 @@ use loremesh_runtime::limits::MESSAGE_BYTES;
 use loremesh_runtime::{Peer, Result};
 
 use super::format::Step;
+use super::maps::MapVerb;
 
 pub struct Table {
     client: GameServiceClient<Peer>,
@@ -36,6 +37,12 @@ impl Table {
             self.client
                 .save_story(SaveStoryRequest { game_id, story_json, ..Default::default() })
                 .await?;
+        } else if let Some(walk) = step.walk.clone() {
+            self.client.walk(WalkRequest { game_id, to: Some(walk.into()), request_id }).await?;
+        } else if let Some(MapVerb::Enter) = step.map {
+            self.client.enter_map(EnterMapRequest { game_id, request_id }).await?;
+        } else if let Some(MapVerb::Leave) = step.map {
+            self.client.leave_map(LeaveMapRequest { game_id, request_id }).await?;
         } else if let Some(clock) = &step.set_clock {
             let time_of_day = clock.time.clone().unwrap_or_default();
             self.client
@@ -50,6 +57,7 @@ impl Table {
             game_id: self.game.id.clone(),
             message: step.say.clone().unwrap_or_default(),
             action: step.action.clone().unwrap_or_default(),
+            destination: step.destination.clone().map(Into::into),
             regenerate: step.regenerate.is_some(),
             dice: step.dice.clone(),
             ..Default::default()

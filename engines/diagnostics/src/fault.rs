@@ -111,6 +111,8 @@ codes! {
     TurnExpired "turn-expired" FailedPrecondition "The draft expired. Begin the turn again.",
     TurnInProgress "turn-in-progress" FailedPrecondition "An exclusive draft holds the game until it is committed, cancelled or expires.",
     NotATest "not-a-test" FailedPrecondition "Only a game created as a test takes scripted dice.",
+    ImpossibleMove "impossible-move" FailedPrecondition "The party cannot go there from where it is. The message says why.",
+    NoMap "no-map" FailedPrecondition "The game has no such world, town, open map or scene map.",
     NewerFormat "newer-format" FailedPrecondition "The data was stored by a newer Loremesh.",
     GameChanged "game-changed" Aborted "The game changed first. Read it again, and begin a new turn.",
     Stale "stale" Aborted "The stored story is not the one expected.",

@@ -37,7 +37,7 @@ impl TimeOfDay {
 }
 
 /// A quarter of the 360-day year.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Season {
@@ -59,7 +59,7 @@ impl Clock {
         self.0 / DAY + 1
     }
 
-    fn hour(self) -> u64 {
+    pub fn hour(self) -> u64 {
         self.0 % DAY / HOUR
     }
 

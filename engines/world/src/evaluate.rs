@@ -1,4 +1,4 @@
-//! The evaluator's calls. Each is a function of a world and a request.
+//! The evaluator's calls. Each is a function of a setting and a request.
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_dice::Roller;
@@ -11,20 +11,41 @@ use loremesh_proto::world::v1::{
 use crate::action::Action;
 use crate::scene::Scene;
 use crate::tags::{self, Applied, Closing};
-use crate::{World, prompt};
+use crate::{Setting, prompt};
 
 const LAST_DAY_BY_HAND: i32 = 9999;
 
 /// Makes a new game's state: day 1, 08:00, at the world's start.
-pub fn start(world: Option<&World>, request: StartRequest) -> Result<StartResponse, Fault> {
-    let mut roller = Roller::new(request.seed, "first weather");
-    let scene = Scene::first(world, market(&request.party), &mut roller);
+pub fn start<'a>(
+    setting: impl Into<Setting<'a>>,
+    request: StartRequest,
+) -> Result<StartResponse, Fault> {
+    let mut scene = Scene::first(setting.into(), market(&request.party), request.seed);
+    if !request.scene_map_json.is_empty() {
+        scene.save_scene_map(&request.scene_map_json)?;
+    }
     Ok(StartResponse { venue: Some(scene.venue()), view: Some(scene.view()), state: scene.store() })
 }
 
-/// Answers `place` and `world` commands. The opening call also writes the prompt.
-pub fn apply(world: Option<&World>, request: ApplyRequest) -> Result<ApplyResponse, Fault> {
-    let mut scene = Scene::load(world, market(&request.party), &request.state)?;
+/// Answers the commands that change the world or the party's place in it. The opening call also
+/// makes the player's move on the scene map, and writes the prompt.
+pub fn apply<'a>(
+    setting: impl Into<Setting<'a>>,
+    request: ApplyRequest,
+) -> Result<ApplyResponse, Fault> {
+    let mut scene = Scene::load(setting.into(), market(&request.party), &request.state)?;
+    let moved_to = request.destination.map(|to| scene.move_on_scene_map(to)).transpose()?;
+    // A walk is told as it ended, before the story moves anyone on.
+    let journey = scene.journey.take_if(|_| request.opening);
+    let told = journey.as_ref().map(|journey| prompt::journey(&scene, journey));
+    let walk = journey.as_ref().and_then(|journey| tags::record_of_walk(&scene, journey));
+    if request.opening {
+        scene.telling_walk = journey.is_some_and(|it| {
+            it.overworld_minutes > 0 || it.town_minutes > 0 || it.map_minutes > 0
+        });
+        scene.meet_those_named_in(&request.latest_reply);
+    }
+
     let mut applied = Applied::default();
     let answers = request.commands.iter().map(|command| applied.answer(&mut scene, command).into());
     let answers = answers.collect();
@@ -40,21 +61,28 @@ pub fn apply(world: Option<&World>, request: ApplyRequest) -> Result<ApplyRespon
         answers,
         signals: applied.signals,
         venue: Some(scene.venue()),
-        prompt: request.opening.then(|| prompt::sections(&scene)),
+        prompt: request.opening.then(|| prompt::sections(&scene, told, moved_to.is_some())),
+        walk,
+        move_line: moved_to.map(|label| format!("*moves to {label}*")).unwrap_or_default(),
         state: scene.store(),
     })
 }
 
 /// Ends a turn: charges its time, and answers `time`, `weather` and `morale` commands.
-pub fn advance(world: Option<&World>, request: AdvanceRequest) -> Result<AdvanceResponse, Fault> {
-    let mut scene = Scene::load(world, market(&request.party), &request.state)?;
+pub fn advance<'a>(
+    setting: impl Into<Setting<'a>>,
+    request: AdvanceRequest,
+) -> Result<AdvanceResponse, Fault> {
+    let mut scene = Scene::load(setting.into(), market(&request.party), &request.state)?;
     let mut closing = Closing::default();
-    let biome = scene.climate().biome;
-    let answers = request.commands.iter().map(|command| closing.answer(biome, command).into());
+    let climate = scene.climate();
+    let answers = request.commands.iter().map(|command| closing.answer(climate, command).into());
     let answers = answers.collect();
 
     let rest = || longest_rest(&request.signals);
-    let action = closing.action.or_else(rest).unwrap_or_else(|| Action::named(&request.action));
+    let is_free = std::mem::take(&mut scene.telling_walk) && request.action.is_empty();
+    let asked = || if is_free { Action::None } else { Action::named(&request.action) };
+    let action = closing.action.or_else(rest).unwrap_or_else(asked);
     scene.pass(action.minutes());
     for time in closing.times_of_day {
         scene.pass(scene.clock.minutes_until(time));
@@ -83,13 +111,13 @@ pub fn advance(world: Option<&World>, request: AdvanceRequest) -> Result<Advance
     })
 }
 
-/// Sets the clock by hand. No time passes, so morale stays as it is.
-pub fn set_clock(
-    world: Option<&World>,
+/// Sets the clock by hand. Morale stays as it is, and the world takes the step of each new week.
+pub fn set_clock<'a>(
+    setting: impl Into<Setting<'a>>,
     request: SetClockRequest,
 ) -> Result<SetClockResponse, Fault> {
-    let mut scene = Scene::load(world, market(&request.party), &request.state)?;
-    let season = scene.clock.season();
+    let mut scene = Scene::load(setting.into(), market(&request.party), &request.state)?;
+    let season = scene.season();
     if let Some(day) = request.day {
         scene.clock = scene.clock.on_day(day.clamp(1, LAST_DAY_BY_HAND).unsigned_abs());
     }
@@ -97,21 +125,22 @@ pub fn set_clock(
         let time = tags::choice("time of day", &request.time_of_day);
         scene.clock = scene.clock.at(time.map_err(|why| Fault::new(Code::InvalidArgument, why))?);
     }
-    if scene.clock.season() != season {
+    scene.catch_up();
+    if scene.season() != season {
         scene.roll_weather(&mut Roller::new(scene.clock.0, "another season"));
     }
     Ok(SetClockResponse { venue: Some(scene.venue()), state: scene.store() })
 }
 
 /// Reads a state.
-pub fn describe(
-    world: Option<&World>,
+pub fn describe<'a>(
+    setting: impl Into<Setting<'a>>,
     request: DescribeRequest,
 ) -> Result<DescribeResponse, Fault> {
-    Ok(DescribeResponse { view: Some(Scene::load(world, &[], &request.state)?.view()) })
+    Ok(DescribeResponse { view: Some(Scene::load(setting.into(), &[], &request.state)?.view()) })
 }
 
-fn market(party: &Option<PartyFacts>) -> &[MarketSize] {
+pub(crate) fn market(party: &Option<PartyFacts>) -> &[MarketSize] {
     party.as_ref().map_or(&[], |party| &party.market_sizes)
 }
 

@@ -1,25 +1,35 @@
-//! The world's part in a game: the clock, the weather, morale and where the party is.
+//! The world's part in a game: the clock, the weather, morale, every map, and what play changes.
 //!
 //! [`check`] accepts a `.world.json`, and [`World::load`] parses what was accepted. [`start`],
-//! [`apply`], [`advance`], [`set_clock`] and [`describe`] are functions of a world and a request.
-//! The world is `None` in a Classic game, which has everything but a map.
+//! [`apply`], [`advance`], [`act`], [`set_clock`], [`describe`] and [`show`] are functions of a
+//! [`Setting`] and a request. A Classic game has no world, and no maps but scene maps.
 
+mod act;
 mod action;
 mod clock;
+mod delve;
 mod evaluate;
 pub mod file;
+mod living;
 mod market;
 mod morale;
 mod prompt;
 mod scene;
+mod scene_map;
+mod setting;
 pub mod site_map;
 mod tags;
+mod travel;
+mod views;
 mod weather;
 mod world;
 
+pub use act::act;
 pub use clock::Season;
 pub use evaluate::{advance, apply, describe, set_clock, start};
 pub use file::{CheckedKit, CheckedWorld, check, check_kit};
+pub use setting::{Setting, StoryIds};
+pub use views::show;
 pub use world::World;
 
 #[cfg(test)]

@@ -4,58 +4,93 @@ use loremesh_diagnostics::{Code, Fault};
 use loremesh_dice::Roller;
 use loremesh_proto::state;
 use loremesh_proto::turn::v1::{MarketSize, Venue};
-use loremesh_proto::world::v1::{PlaceView, Position, WorldState, WorldView};
+use loremesh_proto::world::v1::{
+    Changes, Journey, OpenMap, PlaceView, Position, SceneMap, VisitedMap, WorldState, WorldView,
+};
 
 use crate::clock::Clock;
+use crate::living::standing_word;
 use crate::market::Sizes;
 use crate::morale::Morale;
+use crate::setting::{Setting, StoryIds};
 use crate::weather::{Biome, Climate, Weather};
 use crate::world::{Located, World};
 
 const STATE_FORMAT: u64 = 1;
 
+/// The fields after `sizes` are those of [`WorldState`].
 pub struct Scene<'a> {
     pub world: Option<&'a World>,
+    pub story: Option<&'a StoryIds>,
     pub sizes: Sizes<'a>,
     pub clock: Clock,
     pub weather: Weather,
     pub morale: Morale,
     pub position: Position,
+    pub seed: u64,
+    pub journey: Option<Journey>,
+    pub telling_walk: bool,
+    pub idle_seconds: u32,
+    pub map: Option<OpenMap>,
+    pub visited: Vec<VisitedMap>,
+    pub scene_maps: Vec<SceneMap>,
+    pub changes: Changes,
 }
 
 impl<'a> Scene<'a> {
     /// The first morning, at the world's start.
-    pub fn first(world: Option<&'a World>, market: &'a [MarketSize], roller: &mut Roller) -> Self {
-        let place_id =
-            world.map(|world| world.snapshot.land().start_id.clone()).unwrap_or_default();
-        let mut scene = Self {
-            world,
-            sizes: sizes(world, market),
-            clock: Clock::START,
-            weather: Weather::default(),
-            morale: Morale::START,
-            position: Position { place_id, ..Position::default() },
+    pub fn first(setting: Setting<'a>, market: &'a [MarketSize], seed: u64) -> Self {
+        let start = setting.world.map(|world| world.snapshot.land().start_id.clone());
+        let state = WorldState {
+            minutes: Clock::START.0,
+            morale: Morale::START.score(),
+            position: Some(Position { place_id: start.unwrap_or_default(), ..Position::default() }),
+            seed,
+            ..WorldState::default()
         };
-        scene.roll_weather(roller);
+        let mut scene = Self::of(setting, market, state, Weather::default());
+        scene.hold_as_briefed();
+        scene.inherit_feuds();
+        scene.roll_weather(&mut Roller::new(seed, "first weather"));
         scene
     }
 
     pub fn load(
-        world: Option<&'a World>,
+        setting: Setting<'a>,
         market: &'a [MarketSize],
         stored: &[u8],
     ) -> Result<Self, Fault> {
         let state: WorldState = state::decode(STATE_FORMAT, stored)?;
         let damaged =
             || Fault::new(Code::DamagedData, "the stored world state has no readable weather");
-        Ok(Self {
+        let weather = state.weather.as_ref().and_then(Weather::restore).ok_or_else(damaged)?;
+        Ok(Self::of(setting, market, state, weather))
+    }
+
+    fn of(
+        setting: Setting<'a>,
+        market: &'a [MarketSize],
+        state: WorldState,
+        weather: Weather,
+    ) -> Self {
+        let Setting { world, story } = setting;
+        Self {
             world,
-            sizes: sizes(world, market),
+            story,
+            sizes: Sizes { market, kit: world.map_or(&[], |world| &world.kit().sizes) },
             clock: Clock(state.minutes),
-            weather: state.weather.as_ref().and_then(Weather::restore).ok_or_else(damaged)?,
+            weather,
             morale: Morale::new(state.morale),
             position: state.position.unwrap_or_default(),
-        })
+            seed: state.seed,
+            journey: state.journey,
+            telling_walk: state.telling_walk,
+            idle_seconds: state.idle_seconds,
+            map: state.map,
+            visited: state.visited,
+            scene_maps: state.scene_maps,
+            changes: state.changes.unwrap_or_default(),
+        }
     }
 
     pub fn store(self) -> Vec<u8> {
@@ -64,8 +99,20 @@ impl<'a> Scene<'a> {
             weather: Some(self.weather.stored()),
             morale: self.morale.score(),
             position: Some(self.position),
+            seed: self.seed,
+            journey: self.journey,
+            telling_walk: self.telling_walk,
+            idle_seconds: self.idle_seconds,
+            map: self.map,
+            visited: self.visited,
+            scene_maps: self.scene_maps,
+            changes: Some(self.changes),
         };
         state::encode(STATE_FORMAT, &state)
+    }
+
+    pub fn require_world(&self) -> Result<&'a World, Fault> {
+        self.world.ok_or_else(|| Fault::new(Code::NoMap, "this game has no world"))
     }
 
     /// The last place of the world that the party was in.
@@ -73,16 +120,17 @@ impl<'a> Scene<'a> {
         self.world?.place(&self.position.place_id)
     }
 
-    /// The place of the world that the party is in.
+    /// The place of the world that the party is in, or that its added place lies in.
     pub fn here(&self) -> Option<Located<'a>> {
         self.last_on_the_map().filter(|_| self.position.unmapped_name.is_empty())
     }
 
     /// Absent until the party is somewhere.
     pub fn place(&self) -> Option<PlaceView> {
-        let (id, name) = match self.here() {
-            Some(Located { place, .. }) => (place.id.as_str(), &place.name),
-            None => ("", &self.position.unmapped_name),
+        let (id, name) = match (self.here(), self.added(&self.position.added_id)) {
+            (Some(_), Some(added)) => (added.id.as_str(), &added.name),
+            (Some(Located { place, .. }), None) => (place.id.as_str(), &place.name),
+            (None, _) => ("", &self.position.unmapped_name),
         };
         (!name.is_empty()).then(|| PlaceView { id: id.to_owned(), name: name.clone() })
     }
@@ -96,26 +144,40 @@ impl<'a> Scene<'a> {
 
     pub fn climate(&self) -> Climate {
         let biome = match self.here() {
-            Some(here) => Some(here.biome()),
+            _ if self.map.is_some() => Some(Biome::Underground),
+            Some(here) => {
+                let added = self.added(&self.position.added_id);
+                added.and_then(|place| Biome::told_by(&place.name)).or(Some(here.biome()))
+            }
             None => Biome::told_by(&self.position.unmapped_name)
                 .or_else(|| self.last_on_the_map().map(Located::ground_biome)),
         };
-        Climate { biome: biome.unwrap_or_default(), season: self.clock.season() }
+        Climate { biome: biome.unwrap_or_default(), season: self.season(), held: self.held_sky() }
     }
 
-    /// Lets time pass in play, which calms the party's morale.
+    /// Lets time pass in play, which calms the party's morale and moves the world on.
     pub fn pass(&mut self, minutes: u64) {
         let later = self.clock.after(minutes);
         self.morale = self.morale.drifted(self.clock.quarter_days_until(later));
         self.clock = later;
+        self.catch_up();
     }
 
     pub fn roll_weather(&mut self, roller: &mut Roller) {
         self.weather = self.climate().roll(roller);
     }
 
+    /// Keeps the weather if the party's place and season can have it, and else rolls it afresh.
+    pub fn settle_weather(&mut self, roller: &mut Roller) {
+        let climate = self.climate();
+        self.weather = climate.carry_over(self.weather).unwrap_or_else(|| climate.roll(roller));
+    }
+
+    /// Other evaluators know only the world's own places, so an added one goes by the id of the
+    /// place that it lies in.
     pub fn venue(&self) -> Venue {
-        let PlaceView { id, name } = self.place().unwrap_or_default();
+        let id = self.here().map(|here| here.place.id.clone()).unwrap_or_default();
+        let name = self.place().unwrap_or_default().name;
         let rank = self.here().and_then(Located::town).and_then(|town| town.place.rank);
         let market_size = self.size().and_then(|size| self.sizes.in_market(size, rank));
         Venue {
@@ -128,16 +190,22 @@ impl<'a> Scene<'a> {
     }
 
     pub fn view(&self) -> WorldView {
+        let standings = self.changes.standings.iter();
         WorldView {
             time_of_day: self.clock.time_of_day().to_string(),
-            season: self.clock.season().to_string(),
+            season: self.season().to_string(),
             weather: Some(self.weather.view(self.climate().biome)),
             morale: Some(self.morale.into()),
             place: self.place(),
+            map: self.map_position(),
+            scene_map: self.scene_map_position(),
+            light: self.light().to_string(),
+            can_enter_map: self.world.is_some() && self.way_down().is_ok(),
+            in_town: self.town_layout().is_some(),
+            renown: self.world.map_or("", |_| self.renown_word()).to_owned(),
+            standings: standings
+                .map(|(group, it)| (group.clone(), standing_word(*it).into()))
+                .collect(),
         }
     }
-}
-
-fn sizes<'a>(world: Option<&'a World>, market: &'a [MarketSize]) -> Sizes<'a> {
-    Sizes { market, kit: world.map_or(&[], |world| &world.kit().sizes) }
 }

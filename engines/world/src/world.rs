@@ -7,11 +7,14 @@ use loremesh_diagnostics::Fault;
 use loremesh_proto::world::v1::Gazetteer;
 use serde::Deserialize;
 
+use crate::file::edits::Lock;
 use crate::file::history::PastEvent;
 use crate::file::kit::{self, Kit};
 use crate::file::land::Place;
 use crate::file::snapshot::{Person, Snapshot};
+use crate::living::Groups;
 use crate::prompt;
+use crate::travel::{Roads, Streets};
 use crate::weather::Biome;
 
 /// A world that games are played in. It never changes, so any number of them may share it.
@@ -23,11 +26,17 @@ pub struct World {
     /// One for each place of the land, in its order.
     ties: Vec<Ties>,
     facts: OnceLock<String>,
+    tag_guide: OnceLock<String>,
+    groups: OnceLock<Groups>,
+    settlements: OnceLock<Vec<usize>>,
+    lockable: OnceLock<Vec<usize>>,
+    /// Each person's place and position in its cast, by their id.
+    people: OnceLock<BTreeMap<String, (String, usize)>>,
 }
 
 /// What one place is tied to, as indexes into the snapshot's lists.
 #[derive(Debug, Default)]
-struct Ties {
+pub(crate) struct Ties {
     parent: Option<usize>,
     children: Vec<usize>,
     /// The place at the far end, and the link. Nearest first.
@@ -36,6 +45,12 @@ struct Ties {
     events: Vec<usize>,
     biome: OnceLock<Biome>,
     description: OnceLock<String>,
+    /// The lock that the author gave it.
+    pub lock: Option<Lock>,
+    pub is_site: OnceLock<bool>,
+    pub gateway: OnceLock<usize>,
+    pub roads: OnceLock<Roads>,
+    pub streets: OnceLock<Streets>,
 }
 
 /// A place, with the world round it.
@@ -43,7 +58,9 @@ struct Ties {
 pub(crate) struct Located<'w> {
     pub world: &'w World,
     pub place: &'w Place,
-    ties: &'w Ties,
+    /// Its position among the land's places.
+    pub index: usize,
+    pub ties: &'w Ties,
 }
 
 /// A link, as seen from one of its ends.
@@ -77,7 +94,18 @@ impl World {
             by_name.entry(name_key(name)).or_insert(index);
         }
         let ties = tie(&snapshot, &by_id);
-        Ok(Self { snapshot, by_id, by_name, ties, facts: OnceLock::new() })
+        Ok(Self {
+            snapshot,
+            by_id,
+            by_name,
+            ties,
+            facts: OnceLock::new(),
+            tag_guide: OnceLock::new(),
+            groups: OnceLock::new(),
+            settlements: OnceLock::new(),
+            lockable: OnceLock::new(),
+            people: OnceLock::new(),
+        })
     }
 
     /// What a story may name in this world.
@@ -107,9 +135,48 @@ impl World {
         self.facts.get_or_init(|| prompt::facts(self))
     }
 
-    fn at(&self, index: usize) -> Option<Located<'_>> {
+    /// The tags that this world's kit allows.
+    pub(crate) fn tag_guide(&self) -> &str {
+        self.tag_guide.get_or_init(|| prompt::world_tags(self))
+    }
+
+    pub(crate) fn groups(&self) -> &Groups {
+        self.groups.get_or_init(|| Groups::of(&self.snapshot))
+    }
+
+    pub(crate) fn settlement_indexes(&self) -> &[usize] {
+        self.settlements.get_or_init(|| self.indexes(|at| at.place.is_settlement()))
+    }
+
+    pub(crate) fn settlements(&self) -> impl Iterator<Item = Located<'_>> {
+        self.settlement_indexes().iter().filter_map(|index| self.at(*index))
+    }
+
+    /// The sites, and any other place that the author locked.
+    pub(crate) fn lockable(&self) -> impl Iterator<Item = Located<'_>> {
+        let all = || self.indexes(|at| at.ties.lock.is_some() || at.is_site());
+        self.lockable.get_or_init(all).iter().filter_map(|index| self.at(*index))
+    }
+
+    pub(crate) fn person(&self, id: &str) -> Option<&Person> {
+        let casts = &self.snapshot.casts;
+        let people = self.people.get_or_init(|| {
+            let listed = casts.iter().flat_map(|(place, cast)| {
+                cast.iter().enumerate().map(move |(nth, it)| (it.id.clone(), (place.clone(), nth)))
+            });
+            listed.collect()
+        });
+        let (place, nth) = people.get(id)?;
+        casts.get(place)?.get(*nth)
+    }
+
+    fn indexes(&self, wanted: impl Fn(&Located) -> bool) -> Vec<usize> {
+        self.places().filter(wanted).map(|at| at.index).collect()
+    }
+
+    pub(crate) fn at(&self, index: usize) -> Option<Located<'_>> {
         let place = self.snapshot.land().places.get(index)?;
-        Some(Located { world: self, place, ties: self.ties.get(index)? })
+        Some(Located { world: self, place, index, ties: self.ties.get(index)? })
     }
 }
 
@@ -138,6 +205,11 @@ fn tie(snapshot: &Snapshot, by_id: &BTreeMap<String, usize>) -> Vec<Ties> {
             {
                 place.events.push(nth);
             }
+        }
+    }
+    for site in snapshot.edits.iter().flat_map(|edits| &edits.sites) {
+        if let Some(place) = index(&site.place).and_then(|place| ties.get_mut(place)) {
+            place.lock = Some(site.lock);
         }
     }
     ties
@@ -189,6 +261,16 @@ impl<'w> Located<'w> {
         self.world.snapshot.casts.get(&self.place.id).map_or(&[], Vec::as_slice)
     }
 
+    /// This place, and its town if it is in one: a place in a town shares the town's life.
+    pub fn with_its_town(self) -> impl Iterator<Item = Self> {
+        [self].into_iter().chain(self.town().filter(|town| town.index != self.index))
+    }
+
+    /// The people of this place and of its town, each with their own place.
+    pub fn locals(self) -> impl Iterator<Item = (&'w Person, Self)> {
+        self.with_its_town().flat_map(|at| at.people().iter().map(move |person| (person, at)))
+    }
+
     /// The biome that the place's name tells of, else that of its ground.
     pub fn biome(self) -> Biome {
         *self
@@ -205,7 +287,7 @@ impl<'w> Located<'w> {
         Biome::of_ground(id, classes.find(|class| class.id == id))
     }
 
-    /// What the GM is told while the party is here.
+    /// What the GM is told while the party is here, as far as play cannot change it.
     pub fn description(self) -> &'w str {
         self.ties.description.get_or_init(|| prompt::place(self))
     }

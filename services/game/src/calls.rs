@@ -5,6 +5,7 @@ mod clock;
 mod games;
 mod head;
 mod history;
+mod maps;
 mod story;
 mod turns;
 

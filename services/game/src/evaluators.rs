@@ -50,6 +50,7 @@ impl Evaluators {
             }),
             world.describe(world::DescribeRequest {
                 world_digest: game.world_digest.clone(),
+                story_digest: game.story_digest.clone(),
                 state: head.states.world.clone(),
             }),
         )?;

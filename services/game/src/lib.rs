@@ -74,6 +74,18 @@ serve_calls! {
     restore_checkpoint(RestoreCheckpointRequest) -> RestoreCheckpointResponse;
     delete_checkpoint(DeleteCheckpointRequest) -> DeleteCheckpointResponse;
     set_clock(SetClockRequest) -> SetClockResponse;
+    report_idle(ReportIdleRequest) -> ReportIdleResponse;
+    walk(WalkRequest) -> WalkResponse;
+    preview_walk(PreviewWalkRequest) -> PreviewWalkResponse;
+    enter_map(EnterMapRequest) -> EnterMapResponse;
+    leave_map(LeaveMapRequest) -> LeaveMapResponse;
+    get_overworld(GetOverworldRequest) -> GetOverworldResponse;
+    get_town(GetTownRequest) -> GetTownResponse;
+    get_map(GetMapRequest) -> GetMapResponse;
+    list_scene_maps(ListSceneMapsRequest) -> ListSceneMapsResponse;
+    save_scene_map(SaveSceneMapRequest) -> SaveSceneMapResponse;
+    generate_scene_map(GenerateSceneMapRequest) -> GenerateSceneMapResponse;
+    switch_scene_map(SwitchSceneMapRequest) -> SwitchSceneMapResponse;
     get_story(GetStoryRequest) -> GetStoryResponse;
     save_story(SaveStoryRequest) -> SaveStoryResponse;
 }

@@ -5,6 +5,7 @@ mod drafts;
 mod entries;
 mod games;
 mod history;
+mod idle;
 mod receipts;
 
 use std::sync::Arc;

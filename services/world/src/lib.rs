@@ -9,17 +9,34 @@ use loremesh_proto::world::v1::*;
 use loremesh_runtime::{
     Cache, Contents, Exposure, Peer, Readiness, Result, limits, node, off_thread, serve_calls,
 };
-use loremesh_world_engine::{self as engine, World};
+use loremesh_world_engine::{self as engine, Setting, StoryIds, World};
 use tonic::service::Routes;
 
 struct Worlds {
     contents: Contents,
     cache: Cache<String, World>,
+    stories: Cache<String, StoryIds>,
+}
+
+/// A game's documents, held for the length of a call.
+struct Documents {
+    world: Option<Arc<World>>,
+    story: Option<Arc<StoryIds>>,
+}
+
+impl Documents {
+    fn setting(&self) -> Setting<'_> {
+        Setting { world: self.world.as_deref(), story: self.story.as_deref() }
+    }
 }
 
 /// Makes the service.
 pub fn start(catalog: Peer) -> axum::Router {
-    let worlds = Worlds { contents: Contents::new(catalog), cache: Cache::default() };
+    let worlds = Worlds {
+        contents: Contents::new(catalog),
+        cache: Cache::default(),
+        stories: Cache::default(),
+    };
     let routes = Routes::new(
         WorldEvaluatorServiceServer::new(worlds).max_decoding_message_size(limits::MESSAGE_BYTES),
     );
@@ -32,6 +49,8 @@ serve_calls! {
     apply(ApplyRequest) -> ApplyResponse;
     advance(AdvanceRequest) -> AdvanceResponse;
     set_clock(SetClockRequest) -> SetClockResponse;
+    act(ActRequest) -> ActResponse;
+    show(ShowRequest) -> ShowResponse;
     describe(DescribeRequest) -> DescribeResponse;
 }
 
@@ -48,23 +67,50 @@ impl Worlds {
         self.cache.get(digest.to_owned(), load).await.map(Some)
     }
 
+    /// A story matters only to a world, whose sites it seals.
+    async fn documents(&self, world_digest: &str, story_digest: &str) -> Result<Documents> {
+        let world = self.world(world_digest).await?;
+        if world.is_none() || story_digest.is_empty() {
+            return Ok(Documents { world, story: None });
+        }
+        let load = async {
+            let content = self.contents.read(story_digest).await?;
+            let size = content.len();
+            Ok((off_thread(move || StoryIds::load(&content)).await??, size))
+        };
+        Ok(Documents { world, story: Some(self.stories.get(story_digest.to_owned(), load).await?) })
+    }
+
     async fn start(&self, request: StartRequest) -> Result<StartResponse> {
         Ok(engine::start(self.world(&request.world_digest).await?.as_deref(), request)?)
     }
 
     async fn apply(&self, request: ApplyRequest) -> Result<ApplyResponse> {
-        Ok(engine::apply(self.world(&request.world_digest).await?.as_deref(), request)?)
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::apply(documents.setting(), request)?)
     }
 
     async fn advance(&self, request: AdvanceRequest) -> Result<AdvanceResponse> {
-        Ok(engine::advance(self.world(&request.world_digest).await?.as_deref(), request)?)
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::advance(documents.setting(), request)?)
     }
 
     async fn set_clock(&self, request: SetClockRequest) -> Result<SetClockResponse> {
         Ok(engine::set_clock(self.world(&request.world_digest).await?.as_deref(), request)?)
     }
 
+    async fn act(&self, request: ActRequest) -> Result<ActResponse> {
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::act(documents.setting(), request)?)
+    }
+
+    async fn show(&self, request: ShowRequest) -> Result<ShowResponse> {
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::show(documents.setting(), request)?)
+    }
+
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {
-        Ok(engine::describe(self.world(&request.world_digest).await?.as_deref(), request)?)
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::describe(documents.setting(), request)?)
     }
 }

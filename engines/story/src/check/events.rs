@@ -47,6 +47,7 @@ fn check_trigger(at: &At<'_>, trigger: &Trigger, names: &Names<'_>) {
             names.place(&at.key("place"), place);
             at.key("x").within(*x, 0..=255);
             at.key("y").within(*y, 0..=255);
+            names.cell(at, place, (*x, *y));
         }
     }
 }

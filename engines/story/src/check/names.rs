@@ -71,6 +71,7 @@ pub(super) struct Names<'a> {
     pub endings: Table<'a, Ending>,
     places: Option<WorldTable<'a, GazetteerPlace>>,
     people: Option<WorldTable<'a, GazetteerPerson>>,
+    world: Option<&'a Gazetteer>,
     scene_texts: OnceCell<BTreeMap<&'a str, String>>,
 }
 
@@ -85,6 +86,7 @@ impl<'a> Names<'a> {
                 .map(|world| WorldTable::new("place", &world.places, |it| (&it.id, &it.name))),
             people: world
                 .map(|world| WorldTable::new("person", &world.people, |it| (&it.id, &it.name))),
+            world,
             scene_texts: OnceCell::new(),
         }
     }
@@ -114,6 +116,42 @@ impl<'a> Names<'a> {
             }
         } else if !is_person_id(id) {
             at.error("bad-id", "must be a person's id, such as \"p3-1\" or \"p3-e1\"");
+        }
+    }
+
+    /// Refuses a group that the world's brief lacks.
+    pub fn group(&self, at: &At<'_>, name: &str) {
+        let lacks =
+            |world: &&Gazetteer| !world.groups.iter().any(|group| fold(group) == fold(name));
+        if let Some(world) = self.world.filter(lacks) {
+            at.unknown("group", name, &world.groups);
+        }
+    }
+
+    /// Refuses a kind of change that the world's kit has off.
+    pub fn change_kind(&self, at: &At<'_>, kind: &str) {
+        if self.world.is_some_and(|world| !world.change_kinds.iter().any(|on| on == kind)) {
+            at.error("invalid", format!("this deed needs a world whose kit has {kind:?} on"));
+        }
+    }
+
+    /// Refuses a cell of a known place that no walk can cross.
+    pub fn cell(&self, at: &At<'_>, place: &str, (x, y): (u32, u32)) {
+        let is_known = self.places.as_ref().is_some_and(|it| it.table.get(place).is_some());
+        let Some(world) = self.world.filter(|_| is_known && x.max(y) <= 255) else { return };
+        let Some(footing) = world.footings.get(place) else {
+            return at
+                .key("place")
+                .error("invalid", "only a town or a hand map has cells to step on");
+        };
+        let index = y as usize * footing.width as usize + x as usize;
+        if x >= footing.width || footing.cells.get(index) != Some(&1) {
+            at.error(
+                "invalid",
+                format!(
+                    "no walk can cross {x},{y}: it is off the map, blocked, cut off or a free lot"
+                ),
+            );
         }
     }
 

@@ -34,17 +34,12 @@ pub(super) fn refuse(at: &At<'_>, story: &Document) {
 
 fn unplayed_trigger(trigger: &Trigger) -> Option<&'static str> {
     match trigger {
-        Trigger::Deed { .. } => Some("deed"),
         Trigger::Fight { .. } => Some("fight"),
         Trigger::Broke { .. } => Some("broke"),
-        Trigger::Step { .. } => Some("step"),
         _ => None,
     }
 }
 
 fn is_unplayed(verb: &Verb) -> bool {
-    matches!(
-        verb,
-        Verb::Fight(_) | Verb::Recruit(_) | Verb::Dismiss(_) | Verb::World(_) | Verb::Season(_)
-    )
+    matches!(verb, Verb::Fight(_) | Verb::Recruit(_) | Verb::Dismiss(_) | Verb::Season(_))
 }

@@ -231,6 +231,36 @@ pub enum DeedKind {
 }
 
 impl DeedKind {
+    /// As a script and a tag write it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Help => "help",
+            Self::Hinder => "hinder",
+            Self::Ally => "ally",
+            Self::Betray => "betray",
+            Self::Befriend => "befriend",
+            Self::SetAgainst => "set_against",
+            Self::Improve => "improve",
+            Self::Damage => "damage",
+            Self::Take => "take",
+            Self::Destroy => "destroy",
+            Self::Crown => "crown",
+            Self::Fall => "fall",
+        }
+    }
+
+    /// The kind of change that a world's kit must have on.
+    pub fn change_kind(self) -> &'static str {
+        match self {
+            Self::Help | Self::Hinder | Self::Improve => "fortunes",
+            Self::Ally | Self::Betray | Self::Befriend | Self::SetAgainst => "rivalry",
+            Self::Damage => "crime",
+            Self::Take | Self::Destroy => "conflict",
+            Self::Crown => "leadership",
+            Self::Fall => "catastrophe",
+        }
+    }
+
     /// The keys that a deed of this kind must have.
     pub fn needs(self) -> &'static [&'static str] {
         match self {

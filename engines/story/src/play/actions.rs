@@ -9,7 +9,7 @@ use crate::script::{Effect, Ending, Event, Place};
 /// What an event did.
 #[derive(Default)]
 pub(super) struct Fired<'s> {
-    /// Its record, then its gifts and moves.
+    /// Its record; for a mark, its deeds; then its gifts and moves.
     pub pieces: Vec<Piece>,
     /// Whether any action has an `if`.
     pub branched: bool,
@@ -17,6 +17,7 @@ pub(super) struct Fired<'s> {
     pub acts: Vec<u32>,
     pub moves: Vec<&'s Place>,
     pub ending: Option<&'s Ending>,
+    deeds: Vec<Piece>,
     music: Option<&'s str>,
     set: Vec<String>,
     shown: Vec<&'s str>,
@@ -32,7 +33,8 @@ pub(super) fn fire<'s>(story: &mut Story<'s>, event: &'s Event, origin: Origin) 
             fired.acts.push(index);
         }
     }
-    fired.pieces.insert(0, fired.record(event, origin).into());
+    let record = fired.record(event, origin).into();
+    fired.pieces.splice(0..0, [record].into_iter().chain(fired.deeds.drain(..)));
     fired
 }
 
@@ -70,7 +72,15 @@ impl<'s> Fired<'s> {
             Effect::Give(gift) => {
                 self.pieces.push(Command { origin: origin.into(), ..gift.clone() }.into());
             }
-            Effect::End(_) | Effect::Sheet(_) | Effect::Tell(_) | Effect::Play(_) => {}
+            // The engine's own deeds stand among its scenes, so `Telling` writes those.
+            Effect::Deed(deed) if origin == Origin::StoryMark => {
+                self.deeds.push(Command { origin: origin.into(), ..deed.clone() }.into());
+            }
+            Effect::End(_)
+            | Effect::Deed(_)
+            | Effect::Sheet(_)
+            | Effect::Tell(_)
+            | Effect::Play(_) => {}
         }
         Some(())
     }

@@ -1,6 +1,7 @@
 //! The story's part in a turn.
 
 mod actions;
+pub(crate) mod deeds;
 mod knowledge;
 mod mark;
 mod open;

@@ -9,7 +9,7 @@ use super::route::Route;
 use super::story::Story;
 use super::telling::Telling;
 use super::triggers::{Occasion, is_quiet};
-use super::{actions, knowledge, prompt, view};
+use super::{actions, deeds, knowledge, prompt, view};
 use crate::script::{Flag, Script};
 use crate::words::Found;
 
@@ -38,6 +38,7 @@ pub fn open(script: Option<&Script>, request: OpenRequest) -> Result<OpenRespons
         quiet_replies: quiet_replies(&mut story, request.turn, &route, &last_turn),
         quiet_event_fired: false,
         rests: rests(&request.signals),
+        deeds: deeds::witness(&mut story, &request.signals),
         said: &said,
         route,
     };

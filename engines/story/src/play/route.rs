@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use loremesh_proto::story::v1::TurnMemory;
-use loremesh_proto::turn::v1::{Origin, Signal, signal};
+use loremesh_proto::turn::v1::{Cell, Origin, Signal, signal};
 
 use super::story::Story;
 use crate::script::{Event, Place, Position, Trigger};
@@ -14,6 +14,7 @@ pub(super) struct Route<'a> {
     set_out_from: Position<'a>,
     /// The ids of the places left in the latest reply or on this turn.
     left: BTreeSet<&'a str>,
+    signals: &'a [Signal],
     pub moved_in_reply: bool,
     pub walked: bool,
 }
@@ -29,7 +30,8 @@ impl<'a> Route<'a> {
         let atlas = &story.script.atlas;
         let here = atlas.position(start);
         let (set_out_from, left) = (here.clone(), BTreeSet::new());
-        let mut route = Self { here, set_out_from, left, moved_in_reply: false, walked: false };
+        let mut route =
+            Self { here, set_out_from, left, signals, moved_in_reply: false, walked: false };
         // A reply that both enters a place and marks its event tells of one arrival, not two.
         let marked = |event: &Event| last_turn.marked.iter().any(|mark| mark.id == event.id);
         for signal in signals {
@@ -75,6 +77,13 @@ impl<'a> Route<'a> {
             && origin.id != here.id
             && from.is_none_or(|place| origin.is_in(place))
             && to.is_none_or(|place| here.is_in(place))
+    }
+
+    /// Whether this turn's walk crossed that cell of that place, or ended on it.
+    pub fn has_crossed(&self, place: &Place, cell: &Cell) -> bool {
+        self.signals.iter().any(|signal| {
+            matches!(&signal.kind, Some(signal::Kind::Crossed(it)) if it.place_id == place.id && it.cells.contains(cell))
+        })
     }
 
     fn go(&mut self, story: &mut Story<'a>, there: Position<'a>, told: impl Fn(&Event) -> bool) {

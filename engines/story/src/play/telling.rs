@@ -39,6 +39,10 @@ impl<'a> Telling<'a> {
             self.ending(story, ending);
         }
         for effect in done(event, Some(&fired.acts)) {
+            if let Effect::Deed(deed) = effect {
+                self.pieces
+                    .push(Command { origin: Origin::StoryEvent.into(), ..deed.clone() }.into());
+            }
             self.effect(story, effect);
         }
     }

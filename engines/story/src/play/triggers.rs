@@ -16,6 +16,8 @@ pub(super) struct Occasion<'a> {
     pub said: &'a Found,
     /// The ids and labels of the latest reply's rests, folded.
     pub rests: Vec<String>,
+    /// The keys that the latest reply's deeds meet.
+    pub deeds: Vec<String>,
     /// The replies in a row with no event and no change of place.
     pub quiet_replies: u32,
     pub quiet_event_fired: bool,
@@ -60,6 +62,9 @@ impl Occasion<'_> {
             Trigger::Rest(None) => !self.rests.is_empty(),
             Trigger::Rest(Some(rest)) => self.rests.contains(rest),
             Trigger::Idle(replies) => self.quiet_replies >= *replies,
+            Trigger::Deed(key) if first => story.state.deeds.binary_search(key).is_ok(),
+            Trigger::Deed(key) => self.deeds.contains(key),
+            Trigger::Step(place, cell) => self.route.has_crossed(place, cell),
         }
     }
 }

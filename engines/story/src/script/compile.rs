@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_proto::story::v1 as view;
-use loremesh_proto::turn::v1::{Command, Gift, Origin};
+use loremesh_proto::turn::v1::{Cell, Command, Gift, Origin};
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_text::{fold, one_line};
 
@@ -13,6 +13,7 @@ use super::{
     Person, Place, Scene, Script, Speaker, Trigger, standing,
 };
 use crate::format::{self, Document, PLAYER, SheetChange, Switch, Verb};
+use crate::play::deeds;
 use crate::words::PhraseList;
 
 impl Script {
@@ -152,6 +153,17 @@ impl Names {
         })
     }
 
+    fn deed(&self, deed: format::Deed) -> Result<Command, Fault> {
+        let mut command = Command::new("world", Origin::Unspecified).with("deed", deed.deed.id());
+        for (key, value) in [("group", deed.group), ("with", deed.with), ("who", deed.who)] {
+            command.attributes.extend(value.map(|value| (key.to_owned(), value)));
+        }
+        Ok(match deed.place.map(|id| self.place(&id)).transpose()? {
+            Some(place) => command.with("place", &place.name).with("id", &place.id),
+            None => command,
+        })
+    }
+
     fn trigger(&self, event: &str, trigger: format::Trigger) -> Result<Trigger, Fault> {
         use format::Trigger as On;
         let place = |id: Option<String>| id.map(|id| self.place(&id)).transpose();
@@ -167,6 +179,8 @@ impl Names {
             On::Rest(rest) => Trigger::Rest(rest.as_deref().map(fold)),
             On::Travel { from, to } => Trigger::Travel { from: place(from)?, to: place(to)? },
             On::Idle { turns } => Trigger::Idle(turns),
+            On::Deed { deed, place: at } => Trigger::Deed(deeds::key(deed, place(at)?.as_deref())),
+            On::Step { place, x, y } => Trigger::Step(self.place(&place)?, Cell { x, y }),
             _ => return Err(unsupported(event)),
         })
     }
@@ -200,6 +214,7 @@ impl Plot<'_> {
             Verb::Ending(id) => Effect::End(find(self.endings, "ending", &id)?),
             Verb::Move(place) => Effect::Move(self.names.place(&place)?),
             Verb::Give(gift) => Effect::Give(give(event, gift)),
+            Verb::World(deed) => Effect::Deed(self.names.deed(deed)?),
             Verb::Sheet(change) => Effect::Sheet(sheet(change)),
             Verb::Tell(text) => Effect::Tell(text),
             Verb::Cutscene(id) => Effect::Play(find(self.scenes, "cutscene", &id)?),

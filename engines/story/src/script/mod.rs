@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use loremesh_proto::story::v1 as view;
-use loremesh_proto::turn::v1::{Command, Section};
+use loremesh_proto::turn::v1::{Cell, Command, Section};
 
 pub(crate) use self::atlas::{Atlas, Place, Position};
 use crate::format::{self, Comparison, FlagValue, Presence, SizeTest};
@@ -123,6 +123,9 @@ pub(crate) enum Trigger {
         to: Option<Arc<Place>>,
     },
     Idle(u32),
+    /// The key of the deeds that it waits for.
+    Deed(String),
+    Step(Arc<Place>, Cell),
 }
 
 #[derive(Debug)]
@@ -142,6 +145,7 @@ pub(crate) enum Effect {
     End(Arc<Ending>),
     Move(Arc<Place>),
     Give(Command),
+    Deed(Command),
     Sheet(Command),
     Tell(String),
     Play(Arc<Scene>),

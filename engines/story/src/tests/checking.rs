@@ -92,8 +92,7 @@ fn a_valid_script_is_refused_only_for_what_is_not_played() {
     assert_eq!(
         paths.join(" "),
         "intro fights seasons exposures heldGround events.0.do.9.fight events.0.do.10.recruit \
-         events.0.do.11.dismiss events.0.do.12.season events.0.do.13.world \
-         events.2.when.on events.3.when.on events.4.when.on events.5.when.on"
+         events.0.do.11.dismiss events.0.do.12.season events.3.when.on events.4.when.on"
     );
 }
 
@@ -159,7 +158,7 @@ fn a_script_must_agree_with_itself() {
         ("events.0.do.2.show", json!("yes"), " invalid"),
         ("events.0.do.4.ending", json!("edn"), " unknown-name"),
         ("events.0.do.13.world.with", json!("REEVES"), " invalid"),
-        ("events.0.do.13.world", json!({"deed": "crown", "group": "A"}), ".who missing-key"),
+        ("events.0.do.13.world", json!({"deed": "crown", "group": "Reeves"}), ".who missing-key"),
         (
             "events.1",
             json!({"id": "a", "when": {"on": "gm"}, "do": [{"show": "n"}]}),
@@ -232,4 +231,16 @@ fn a_broken_entry_hides_no_other_problem_and_is_not_blamed_twice() {
         faults(&story, Some(&world())),
         ["flags.0.kind unknown-name", "events.6.when.place unknown-name"]
     );
+}
+
+#[test]
+fn a_deed_and_a_step_must_fit_the_world() {
+    let step = |place: &str, x: u32| json!({"on": "step", "place": place, "x": x, "y": 0});
+    assert_each_refused([
+        ("events.0.do.13.world", json!({"deed": "help", "group": "Owls"}), ".group unknown-name"),
+        ("events.0.do.13.world", json!({"deed": "fall", "place": "p1"}), ".deed invalid"),
+        ("events.5.when", step("p1", 1), " invalid"),
+        ("events.5.when", step("p1", 2), " invalid"),
+        ("events.5.when", step("p3", 0), ".place invalid"),
+    ]);
 }

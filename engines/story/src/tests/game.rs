@@ -7,7 +7,7 @@ use loremesh_proto::story::v1::{
 use loremesh_proto::turn::v1::{
     Clock, Command, Moved, Origin, PartyFacts, Piece, Section, Signal, Venue, piece, signal,
 };
-use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson, GazetteerPlace};
+use loremesh_proto::world::v1::{Footing, Gazetteer, GazetteerPerson, GazetteerPlace};
 use serde_json::{Value, json};
 
 use crate::Script;
@@ -18,6 +18,7 @@ pub const INN: &str = "p2";
 pub const TOR: &str = "p3";
 
 /// The vale holds the ford, which holds the inn. The tor stands apart.
+/// The ford is two cells wide, and only its first column can be walked.
 pub fn world() -> Gazetteer {
     let places = [(VALE, "Vale", ""), (FORD, "Ford", VALE), (INN, "Inn", FORD), (TOR, "Tor", "")];
     let people = [("p1-1", "Mara Venn"), ("p1-2", "Odo Pike"), ("p3-1", "Wen"), ("p1-3", "smith")];
@@ -32,6 +33,9 @@ pub fn world() -> Gazetteer {
             name: name.into(),
             named: name != "smith",
         })),
+        groups: vec!["Reeves".into(), "Eelers".into()],
+        change_kinds: ["fortunes", "rivalry", "leadership"].map(String::from).into(),
+        footings: [(FORD.into(), Footing { width: 2, cells: [1, 0].repeat(256) })].into(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! When events fire.
 
-use loremesh_proto::turn::v1::{Origin, Rested, Signal, signal};
+use loremesh_proto::turn::v1::{Cell, Crossed, DeedDone, Origin, Rested, Signal, signal};
 use serde_json::{Value, json};
 
-use super::game::{FORD, Game, INN, TOR, VALE, event, is};
+use super::game::{FORD, Game, INN, TOR, VALE, event, is, lines};
 
 fn once(id: &str, when: Value) -> Value {
     event(id, when, json!({}))
@@ -222,4 +222,34 @@ fn a_quiet_turn_leaves_the_state_as_it_was() {
     let mut game = Game::new(json!({"events": [once("start", json!({"on": "start"}))]}));
     game.open();
     assert_eq!(game.open().state, game.open().state);
+}
+
+#[test]
+fn a_deed_stands_until_its_event_can_fire_and_matches_its_exact_place() {
+    let improved = |place| json!({"on": "deed", "deed": "improve", "place": place});
+    let mut game = Game::new(json!({"events": [
+        repeating("any", json!({"on": "deed"})),
+        once("vale", improved(VALE)),
+    ]}));
+    let done = DeedDone { deed: "improve".into(), place_id: FORD.into() };
+    game.signals.push(Signal::new(Origin::Gm, signal::Kind::DeedDone(done)));
+    assert_eq!([game.fired(), game.fired()], ["any", ""]);
+    game.save(json!({"events": [once("ford", improved(FORD))]}));
+    assert_eq!(game.fired(), "ford");
+}
+
+#[test]
+fn an_event_asks_the_world_for_its_deed() {
+    let deed = json!({"do": [{"world": {"deed": "improve", "place": INN}}]});
+    let mut game = Game::new(json!({"events": [event("gift", json!({"on": "start"}), deed)]}));
+    assert_eq!(lines(&game.open().opening)[1], "StoryEvent world deed=improve id=p2 place=Inn");
+}
+
+#[test]
+fn step_fires_on_the_turn_after_a_walk_crosses_its_cell() {
+    let step = |y: u32| json!({"on": "step", "place": FORD, "x": 0, "y": y});
+    let mut game = Game::new(json!({"events": [repeating("on", step(1)), once("off", step(2))]}));
+    let crossed = Crossed { place_id: FORD.into(), cells: vec![Cell { x: 0, y: 1 }; 2] };
+    game.signals.push(Signal::new(Origin::Client, signal::Kind::Crossed(crossed)));
+    assert_eq!([game.fired(), game.fired()], ["on", ""]);
 }

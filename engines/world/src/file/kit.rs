@@ -151,7 +151,9 @@ pub struct Switch {
     pub on: bool,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, strum::VariantNames)]
+#[derive(
+    Debug, Clone, Copy, Deserialize, strum::VariantNames, strum::EnumString, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ChangeKind {

@@ -80,7 +80,14 @@ impl Snapshot {
             name: person.name.clone(),
             named: person.named,
         });
-        Gazetteer { places: places.collect(), people: people.collect() }
+        let kinds = self.kit.change.kinds.iter().filter(|(_, switch)| switch.on);
+        Gazetteer {
+            places: places.collect(),
+            people: people.collect(),
+            groups: self.brief.groups.iter().map(|group| group.name.clone()).collect(),
+            change_kinds: kinds.map(|(kind, _)| kind.clone()).collect(),
+            footings: self.footings().collect(),
+        }
     }
 
     pub(super) fn check(&self, at: &At) {

@@ -2,11 +2,10 @@
 
 use loremesh_diagnostics::At;
 
-use super::kit::Pace;
 use super::snapshot::Snapshot;
 
 pub fn note(at: &At, snapshot: &Snapshot) {
-    let Snapshot { kit, brief, .. } = snapshot;
+    let Snapshot { kit, .. } = snapshot;
     let note = |path: &[&str], present: bool, what: &str| {
         if present {
             let at = path.iter().fold(at.clone(), |at, key| at.key(key));
@@ -16,9 +15,6 @@ pub fn note(at: &At, snapshot: &Snapshot) {
             );
         }
     };
-    note(&["towns"], !snapshot.towns.is_empty(), "town layouts");
-    note(&["brief", "environments"], !brief.environments.is_empty(), "opening holds");
-    note(&["kit", "change", "pace"], kit.change.pace != Pace::Still, "weekly changes");
     note(&["kit", "loot"], kit.loot.is_some(), "the kit's loot words");
     note(&["kit", "money"], kit.money.is_some(), "the kit's coins");
     note(&["kit", "shop"], !kit.shop.is_empty(), "the kit's wares");
@@ -27,10 +23,7 @@ pub fn note(at: &At, snapshot: &Snapshot) {
     note(&["kit", "scenes"], kit.scenes.is_some(), "battle scenes");
     note(&["kit", "tiles"], !kit.tiles.is_empty(), "battle tile names");
     if let Some(edits) = &snapshot.edits {
-        note(&["edits", "towns"], !edits.towns.is_empty(), "hand-made town layouts");
-        note(&["edits", "maps"], !edits.maps.is_empty(), "hand maps");
         note(&["edits", "interiors"], !edits.interiors.is_empty(), "interiors");
-        note(&["edits", "sites"], !edits.sites.is_empty(), "site locks");
         note(&["edits", "bands"], !edits.bands.is_empty(), "foe levels");
         note(&["edits", "battlefields"], !edits.battlefields.is_empty(), "battlefields");
     }

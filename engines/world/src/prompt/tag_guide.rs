@@ -5,10 +5,15 @@ use std::sync::LazyLock;
 use strum::{VariantArray, VariantNames};
 
 use super::name;
+use crate::World;
 use crate::action::Action;
 use crate::clock::TimeOfDay;
+use crate::file::kit::ChangeKind;
+use crate::living::Deed;
 use crate::morale::MoraleEvent;
 use crate::scene::Scene;
+use crate::scene_map::NODE;
+use crate::site_map::Look;
 use crate::weather::Sky;
 
 static IN_EVERY_GAME: LazyLock<String> = LazyLock::new(|| {
@@ -40,5 +45,49 @@ pub fn tag_guide(scene: &Scene) -> String {
             scene.sizes.offered().into_iter().map(name).collect::<Vec<_>>().join(", "),
         );
     }
+    if scene.scene_maps.last().is_some_and(|map| map.r#type == NODE) {
+        guide += "\n- [map_update: new_location=\"…\" connected_to=\"…\" node_emoji=\"🚪\"] when the \
+                  party enters another room of the scene map, new or old.";
+    }
     guide + "\n" + &IN_EVERY_GAME
+}
+
+/// The tags of a game with a world, without the kinds of change that its kit has off.
+pub fn world_tags(world: &World) -> String {
+    let group_kinds: Vec<_> = world.kit().group_kinds.iter().map(|kind| name(&kind.id)).collect();
+    let is_on = |kind: &&str| kind.parse().is_ok_and(|kind| world.allows(kind));
+    let kinds: Vec<_> = ChangeKind::VARIANTS.iter().copied().filter(is_on).collect();
+    let deeds = <Deed as VariantArray>::VARIANTS.iter().filter(|deed| world.allows(deed.kind()));
+    let deeds: Vec<_> = deeds.map(|deed| format!("{deed} ({})", deed.needs().join(", "))).collect();
+
+    let mut guide = format!(
+        "- [world: fact=\"place\" name=\"…\" in=\"…\"] to add a lasting place inside a known one.\n\
+         - [world: fact=\"group\" name=\"…\" kind=\"…\" seat=\"…\"] to add a group. Kinds: {}.\n",
+        group_kinds.join(", "),
+    );
+    if !kinds.is_empty() {
+        guide += &format!(
+            "- [world: event=\"what happened\" kind=\"…\" place=\"…\" group=\"…\"] for news that will \
+             spread; place and group are optional. Kinds: {}.\n",
+            kinds.join(", "),
+        );
+    }
+    if !deeds.is_empty() {
+        guide += &format!(
+            "- [world: deed=\"…\" group=\"…\" note=\"…\"] when the party does something that the world \
+             will remember. Deeds, with the attributes that each needs: {}.\n",
+            deeds.join(", "),
+        );
+    }
+    guide
+        + &format!(
+            "- [history: place=\"…\"] or [history: group=\"…\"] to be told its past next turn.\n\
+         - [environment: place=\"…\" weather=\"…\" season=\"…\" light=\"dark\" note=\"…\"] to hold any of \
+         these over a place, or over \"world\". Light: dark, dusk, day. \"none\" frees one, and \
+         [environment: place=\"…\" release] all.\n\
+         - [map: name=\"…\" set=\"…\"] when the party goes underground or aboard, and [map: leave] when \
+         the story takes it out. Sets: {}.\n\
+         - [map: reveal name=\"…\"] when the party learns the way into a locked site.",
+            <Look as VariantNames>::VARIANTS.join(", "),
+        )
 }

@@ -140,8 +140,7 @@ fn parts_that_are_kept_but_not_played_are_named() {
         ("/snapshot/edits", edits),
         ("/snapshot/kit/change/pace", json!("slow")),
     ]);
-    let parts = ["towns", "kit.change.pace", "edits.maps", "edits.battlefields"];
-    assert_eq!(warnings(&file), parts.map(|part| format!("snapshot.{part} unsupported")));
+    assert_eq!(warnings(&file), ["snapshot.edits.battlefields unsupported"]);
 }
 
 #[test]

@@ -115,14 +115,9 @@ fn a_market_day_lasts_until_another_place_is_named_or_a_new_day_is() {
 fn a_tag_that_the_engine_does_not_play_is_refused_as_unsupported() {
     let world = vale::world();
     let mut table = Table::new(Some(&world));
-    let tags = [
-        "map name=Pit",
-        "map_update location=Hall",
-        "history place=Aldby",
-        "environment",
-        "danger",
-        "world deed=help;days=2",
-    ];
-    assert_eq!(refusals(&table.turn("none", &tags)), ["unsupported"; 6]);
+    let tags = ["map_update location=Hall", "danger", "world hold=p1;days=2"];
+    assert_eq!(refusals(&table.turn("none", &tags)), ["unsupported"; 3]);
+    let of_a_world = ["map name=Pit", "history place=Aldby", "environment", "world deed=help"];
+    assert_eq!(refusals(&Table::new(None).turn("none", &of_a_world)), ["unsupported"; 4]);
     assert_eq!(table.clock(), (1, 8, 0));
 }

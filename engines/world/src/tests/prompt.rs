@@ -2,12 +2,8 @@
 
 use serde_json::json;
 
-use super::table::Table;
+use super::table::{Table, assert_has};
 use super::vale;
-
-fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
-}
 
 #[test]
 fn the_prompt_tells_the_world_and_what_is_round_the_party() {

@@ -50,7 +50,9 @@ impl Weather {
 
     pub fn description(self, biome: Biome) -> &'static str {
         match biome {
-            Biome::Underground => "The air is still, and no weather reaches here.",
+            Biome::Underground if self.sky == Sky::Clear => {
+                "The air is still, and no weather reaches here."
+            }
             _ => self.sky.description(),
         }
     }
@@ -61,6 +63,8 @@ impl Weather {
 pub struct Climate {
     pub biome: Biome,
     pub season: Season,
+    /// A type that holds here, whether or not the biome has it.
+    pub held: Option<Sky>,
 }
 
 impl Climate {
@@ -68,7 +72,7 @@ impl Climate {
     pub fn roll(self, roller: &mut Roller) -> Weather {
         let weight = |(sky, weight): &(Sky, u32)| weight * self.leaning(*sky);
         let sky = roller.weighted(self.biome.skies(), weight).map(|(sky, _)| *sky);
-        self.roll_under(sky.unwrap_or_default(), roller)
+        self.roll_under(self.held.or(sky).unwrap_or_default(), roller)
     }
 
     /// Fresh weather of one type.
@@ -83,8 +87,8 @@ impl Climate {
     /// Weather from another place or season as it goes on here, unless it cannot.
     pub fn carry_over(self, weather: Weather) -> Option<Weather> {
         let (coldest, warmest) = self.temperatures(weather.sky).into_inner();
-        let possible =
-            self.biome.has(weather.sky) && self.winds(weather.sky).contains(&weather.wind);
+        let suits = self.held.map_or(self.biome.has(weather.sky), |held| held == weather.sky);
+        let possible = suits && self.winds(weather.sky).contains(&weather.wind);
         possible.then(|| Weather {
             temperature: weather.temperature.clamp(coldest, warmest),
             ..weather

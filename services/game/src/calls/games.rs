@@ -46,6 +46,7 @@ impl Games {
             world_digest: pins.world_digest.clone(),
             seed,
             party: rules.party.clone(),
+            scene_map_json: request.scene_map_json,
         };
         let world = self.evaluators.world().start(start).await?.into_inner();
 

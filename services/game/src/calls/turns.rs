@@ -54,6 +54,7 @@ impl Games {
         request: BeginTurnRequest,
     ) -> Result<(Position, Opening)> {
         let BeginTurnRequest { message, mut messages, mut action, regenerate, dice, .. } = request;
+        let mut destination = request.destination;
         messages.insert(0, PlayerMessage { speaker: String::new(), text: message });
         messages.retain(|message| !message.text.trim().is_empty());
 
@@ -72,12 +73,13 @@ impl Games {
             parent = Position { game: parent.game, ..self.store.position(key, before).await? };
             messages = if messages.is_empty() { told.messages } else { messages };
             action = if action.is_empty() { told.action } else { action };
+            destination = destination.or(told.destination);
         }
         let latest_reply = match parent.entry.lineage.latest_reply {
             0 => StoredTurn::default(),
             id => self.store.turn(key, id).await?.1,
         };
-        Ok((parent, Opening { messages, action, dice, latest_reply }))
+        Ok((parent, Opening { messages, action, destination, dice, latest_reply }))
     }
 
     pub(crate) async fn commit_turn(

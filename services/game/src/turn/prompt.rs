@@ -38,7 +38,7 @@ pub(super) fn write(shares: Shares, last_turn: Option<&StoredTurn>, turn: &Store
         [Section::new("How the tags of your last reply were answered", quote(last_answers))];
     let opening =
         [Section::new("What the engine did as this turn began", quote(records(&turn.opening)))];
-    let silence = if turn.messages.is_empty() {
+    let silence = if turn.messages.is_empty() && turn.destination.is_none() {
         "The players add nothing. Go on from where you stopped."
     } else {
         ""

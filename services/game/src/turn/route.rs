@@ -24,6 +24,7 @@ use crate::store::{GameRow, Position, hashes};
 pub(crate) struct Opening {
     pub messages: Vec<PlayerMessage>,
     pub action: String,
+    pub destination: Option<world::Destination>,
     pub dice: Vec<u32>,
     /// The last turn before this one that is not blank.
     pub latest_reply: StoredTurn,
@@ -58,12 +59,13 @@ impl<'a> Route<'a> {
         parent: &'a Position,
         opening: Opening,
     ) -> Result<(Draft, Prompt)> {
-        let Opening { messages, action, dice, latest_reply } = opening;
+        let Opening { messages, action, destination, dice, latest_reply } = opening;
         let lineage = parent.child_lineage();
         let lineage = Lineage { turn_count: lineage.turn_count.saturating_add(1), ..lineage };
         let mut carry = parent.child_carry();
         let opening_party = carry.party.clone();
 
+        let spoken = spoken_text(&latest_reply);
         let request = story::OpenRequest {
             story: Some(parent.game.story_pin()),
             state: parent.entry.states.story.clone(),
@@ -71,7 +73,7 @@ impl<'a> Route<'a> {
             venue: carry.venue.clone(),
             party: carry.party.clone(),
             signals: take(&mut carry.signals),
-            latest_reply: spoken_text(&latest_reply),
+            latest_reply: spoken.clone(),
             messages: messages.iter().map(|message| message.text.clone()).collect(),
         };
         let story = evaluators.story().open(request).await?.into_inner();
@@ -86,15 +88,14 @@ impl<'a> Route<'a> {
             dice,
             for_world: story.signals,
         };
-        let shares = Shares {
-            world: route.world().await?,
-            rules: route.rules().await?,
-            story: story.prompt,
-        };
+        let (world, move_line) = route.world(destination.clone(), spoken).await?;
+        let shares = Shares { world, rules: route.rules().await?, story: story.prompt };
 
         let turn = StoredTurn {
             messages,
             action,
+            destination,
+            move_line,
             opening: route.slots.into_parts(),
             fired: story.fired,
             knowledge: story.knowledge,
@@ -152,7 +153,7 @@ impl<'a> Route<'a> {
             route.for_world = marked.signals;
             (turn.marked, story) = (marked.marked, marked.view);
         }
-        route.world().await?;
+        route.world(None, String::new()).await?;
         route.rules().await?;
         let world = route.advance(turn.action.clone()).await?;
 
@@ -160,11 +161,16 @@ impl<'a> Route<'a> {
         Ok(Closed { states: route.states, carry: route.carry, turn, story, world })
     }
 
-    async fn world(&mut self) -> Result<Option<PromptSections>> {
+    /// Answers with the prompt, and with the line that tells of the move to `destination`.
+    async fn world(
+        &mut self,
+        destination: Option<world::Destination>,
+        latest_reply: String,
+    ) -> Result<(Option<PromptSections>, String)> {
         let opening = self.phase == Phase::Opening;
         let commands = self.slots.commands(Step::World);
         if commands.is_empty() && !opening {
-            return Ok(None);
+            return Ok(Default::default());
         }
         let request = world::ApplyRequest {
             world_digest: self.game.world_digest.clone(),
@@ -174,13 +180,19 @@ impl<'a> Route<'a> {
             signals: if opening { take(&mut self.for_world) } else { Vec::new() },
             party: self.carry.party.clone(),
             seed: self.seed("apply"),
+            story_digest: self.game.story_digest.clone(),
+            destination,
+            latest_reply,
         };
         let applied = self.evaluators.world().apply(request).await?.into_inner();
         self.slots.fill(Step::World, applied.answers)?;
         self.states.world = applied.state;
         self.carry.venue = applied.venue;
         self.carry.signals.extend(applied.signals);
-        Ok(applied.prompt)
+        if let Some(walk) = applied.walk {
+            self.slots.open_with(walk);
+        }
+        Ok((applied.prompt, applied.move_line))
     }
 
     async fn rules(&mut self) -> Result<Option<PromptSections>> {
@@ -217,6 +229,7 @@ impl<'a> Route<'a> {
             action,
             party: self.carry.party.clone(),
             seed: self.seed("advance"),
+            story_digest: self.game.story_digest.clone(),
         };
         let advanced = self.evaluators.world().advance(request).await?.into_inner();
         self.slots.fill(Step::Advance, advanced.answers)?;

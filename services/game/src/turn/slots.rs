@@ -1,7 +1,7 @@
 //! A text whose tags are answered in place, step by step.
 
 use loremesh_proto::game::v1::{Part, part};
-use loremesh_proto::turn::v1::{Answer, Command, Piece, piece};
+use loremesh_proto::turn::v1::{Answer, Command, Piece, Record, piece};
 use loremesh_runtime::{Error, Result};
 use loremesh_tags::{Tag, Token};
 
@@ -32,6 +32,11 @@ impl Slot {
 }
 
 impl Slots {
+    /// Puts a record before all that is there.
+    pub fn open_with(&mut self, record: Record) {
+        self.0.insert(0, Slot::Done(part::Kind::Record(record)));
+    }
+
     /// The GM's reply. This is the only time that it is read.
     pub fn of_reply(reply: &str) -> Self {
         let slot = |token| match token {

@@ -1,6 +1,6 @@
 //! A stored turn as clients get it: the answered reply, plain narration and typed segments.
 
-use loremesh_proto::game::v1::{Part, Refusal, StoredTurn, Telling, Turn, part};
+use loremesh_proto::game::v1::{Part, PlayerMessage, Refusal, StoredTurn, Telling, Turn, part};
 use loremesh_proto::turn::v1::{Page, Prose, Record, Segment, segment};
 
 use crate::store::TurnRow;
@@ -15,7 +15,12 @@ pub(crate) fn told_turn(row: TurnRow) -> Turn {
         .filter(|record| !record.refusal.is_empty())
         .map(|record| Refusal { tag: record.text.clone(), code: record.refusal.clone() })
         .collect();
-    let StoredTurn { messages, fired, marked, knowledge, .. } = row.turn;
+    let StoredTurn { mut messages, move_line, fired, marked, knowledge, .. } = row.turn;
+    match messages.first_mut() {
+        _ if move_line.is_empty() => {}
+        Some(first) => first.text = format!("{move_line}\n{}", first.text),
+        None => messages.push(PlayerMessage { speaker: String::new(), text: move_line }),
+    }
     Turn {
         id: row.id,
         number: row.number,
