@@ -31,7 +31,7 @@ async fn measure() -> Result<()> {
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or(SAMPLE.into());
     let data = Scratch::sqlite();
-    let catalog = Peer::local(loremesh_catalog::start(&data.location).await?);
+    let catalog = Peer::local(loremesh_catalog::start(&data.location, &Default::default()).await?);
     let pin = import(catalog.clone(), path.into()).await?;
 
     let cold =

@@ -1,5 +1,6 @@
 //! One file for each command.
 
+pub mod catalog;
 pub mod check;
 pub mod playtest;
 pub mod rules;

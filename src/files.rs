@@ -52,7 +52,10 @@ impl Input {
     pub fn inspect(&self, world: Option<&Gazetteer>, ruleset: Option<&Ruleset>) -> Inspection {
         let beside = |path: &str| Some(self.sibling(path).ok()?.bytes);
         let name = &self.path.to_string_lossy();
-        inspect(&self.bytes, Against { name, beside: &beside, world, ruleset })
+        inspect(
+            &self.bytes,
+            Against { name, beside: &beside, world, ruleset, ..Against::default() },
+        )
     }
 
     /// The file as JSON. If it is not, says why.

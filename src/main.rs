@@ -19,7 +19,9 @@ enum Command {
     Serve(commands::serve::Arguments),
     /// Check rulesets, packages, translations, indexes, layer files, worlds, stories and playtests
     Check(commands::check::Arguments),
-    /// Look into a ruleset
+    /// Manage a server's library: documents, packages and languages
+    Catalog(commands::catalog::Arguments),
+    /// Look into a ruleset, translate it or publish it
     #[command(subcommand)]
     Rules(commands::rules::Command),
     /// Run playtests, on a throw-away mesh or on a server
@@ -45,6 +47,7 @@ async fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(arguments) => commands::serve::run(arguments).await,
         Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Catalog(arguments) => commands::catalog::run(arguments).await,
         Command::Rules(command) => commands::rules::run(command),
         Command::Playtest(arguments) => commands::playtest::run(arguments).await,
     };

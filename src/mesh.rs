@@ -55,7 +55,7 @@ impl Service {
 /// All six services, behind their gateway.
 pub async fn whole(settings: &Settings) -> Result<Router> {
     let location = location(settings);
-    let catalog = Peer::local(start_catalog(&location).await?);
+    let catalog = Peer::local(loremesh_catalog::start(&location, &settings.fetch).await?);
     let rules = Peer::local(loremesh_rules::start(catalog.clone(), shared_cache(settings)?));
     let story = Peer::local(loremesh_story::start(catalog.clone()));
     let world = Peer::local(loremesh_world::start(catalog.clone()));
@@ -83,7 +83,7 @@ pub async fn one(service: Service, settings: &Settings) -> Result<Router> {
     }
     match service {
         Service::Gateway => start_gateway(peers, Service::Game.peer(&urls.game)?),
-        Service::Catalog => start_catalog(&location(settings)).await,
+        Service::Catalog => loremesh_catalog::start(&location(settings), &settings.fetch).await,
         Service::Rules => Ok(loremesh_rules::start(peers.catalog, shared_cache(settings)?)),
         Service::Story => Ok(loremesh_story::start(peers.catalog)),
         Service::World => Ok(loremesh_world::start(peers.catalog)),
@@ -107,12 +107,6 @@ fn shared_cache(settings: &Settings) -> Result<Option<SharedCache>> {
     let url = settings.redis.url.as_ref();
     let cache = url.map(|url| SharedCache::new(&url.0, Duration::from_millis(timeout_ms.into())));
     cache.transpose().context("wrong setting: redis.url")
-}
-
-async fn start_catalog(location: &Location) -> Result<Router> {
-    loremesh_catalog::start(location)
-        .await
-        .with_context(|| format!("the catalog cannot use {location}"))
 }
 
 async fn start_game(location: &Location, peers: loremesh_game::Peers) -> Result<Router> {

@@ -1,10 +1,10 @@
-//! Importing and listing documents.
+//! Importing, listing, exporting and removing documents.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use crate::support::{SAMPLE_RULESET, SAMPLE_WORLD, Server, counting_story, sample};
+use crate::support::{SAMPLE_RULESET, SAMPLE_WORLD, Server, Workshop, counting_story, sample};
 
 async fn listed(server: &Server) -> Vec<String> {
     let (mut ids, mut token) = (Vec::new(), json!(""));
@@ -109,4 +109,30 @@ async fn a_layer_file_is_pinned_with_the_game() {
     assert_eq!(game.get().await["setup"]["layers"], json!(["bedtime", "fog"]));
     let begun = game.call("BeginTurn", json!({})).await;
     assert!(begun["prompt"]["standing"].as_str().unwrap().contains("It is always foggy."));
+}
+
+#[tokio::test]
+async fn what_is_exported_imports_again_and_a_game_outlives_its_documents() {
+    let (server, workshop) = (Server::start(), Workshop::new());
+    let catalog =
+        |command: &str| workshop.run(&format!("catalog {command} --server {}", server.url));
+    let game = server.create(json!({ "rulesetId": SAMPLE_RULESET, "worldId": SAMPLE_WORLD })).await;
+    for id in [SAMPLE_RULESET, SAMPLE_WORLD] {
+        let file = catalog(&format!("export {id}")).out;
+        assert_eq!(catalog(&format!("export {id}")).exit, 1, "a file is not overwritten unasked");
+        assert_eq!(catalog(&format!("remove {id}")).exit, 0);
+        assert!(catalog(&format!("remove {id}")).err.contains("unknown-document"));
+        // Spaces make it several parts of an upload.
+        let saved = std::fs::read_to_string(workshop.0.path().join(file.trim())).unwrap();
+        workshop.write("padded.json", " ".repeat(600_000) + &saved);
+        assert!(catalog("import padded.json").out.starts_with("imported"));
+    }
+    let worlds = server.call("catalog/ListDocuments", json!({ "kind": "world" })).await;
+    assert_eq!(worlds["documents"][0]["hasStory"], true);
+    server.call("catalog/RemoveDocument", json!({ "id": worlds["documents"][0]["id"] })).await;
+
+    let server = server.crash_and_restart();
+    assert_eq!(listed(&server).await, ["local/lantern-road"]);
+    let turn = game.through(&server).play("A moth arrives.").await;
+    assert_eq!(turn["turn"]["fired"], json!(["summons"]));
 }

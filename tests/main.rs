@@ -17,9 +17,11 @@ mod examples;
 mod library;
 mod maps;
 mod one_port;
+mod packages;
 mod ruleset_cache;
 mod stories;
 #[cfg(unix)]
 mod telemetry;
+mod translations;
 mod tree;
 mod turns;

@@ -38,7 +38,12 @@ impl Catalog {
             counted.fetch_add(1, Ordering::SeqCst);
             async { request }
         });
-        let peer = Peer::local(loremesh_catalog::start(&data.location).await.unwrap().layer(count));
+        let peer = Peer::local(
+            loremesh_catalog::start(&data.location, &Default::default())
+                .await
+                .unwrap()
+                .layer(count),
+        );
         let wanted = PinSetupRequest {
             ruleset_id: SAMPLE_RULESET.into(),
             layers: vec!["bedtime".into()],

@@ -66,6 +66,7 @@ impl Importer<'_> {
             world_id: self.game.world_id.clone(),
             ruleset_id: if kind == "layer" { self.game.ruleset_id.clone() } else { String::new() },
             unlisted: true,
+            ..Default::default()
         };
         let imported = self.catalog.import_file(request).await.map_err(Error::from)?.into_inner();
         let found = imported.document.unwrap_or_default().kind;

@@ -37,10 +37,11 @@ impl Client {
         Self { url: url.to_owned(), http }
     }
 
-    /// The address of a call such as `game/GetGame`.
+    /// The address of a call such as `game/GetGame`, or `package/AddIndex` in the catalog.
     pub fn address(&self, call: &str) -> String {
         let (package, method) = call.split_once('/').unwrap();
         let (initial, rest) = package.split_at(1);
+        let package = if package == "package" { "catalog" } else { package };
         format!(
             "{}/loremesh.{package}.v1.{}{rest}Service/{method}",
             self.url,

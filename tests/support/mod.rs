@@ -4,13 +4,15 @@ mod client;
 mod cluster;
 mod command;
 mod process;
+mod publisher;
 
 use serde_json::{Value, json};
 
 pub use self::client::{Client, Game};
 pub use self::cluster::Cluster;
-pub use self::command::Workshop;
+pub use self::command::{Ran, Workshop};
 pub use self::process::{Process, Server, loremesh};
+pub use self::publisher::{PACKAGE, Publisher, write_road};
 
 pub const SAMPLE_RULESET: &str = "sample/lantern-road";
 pub const SAMPLE_WORLD: &str = "sample-world";

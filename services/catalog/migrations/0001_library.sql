@@ -20,3 +20,55 @@ CREATE TABLE documents (
     card         BYTEA  NOT NULL,
     PRIMARY KEY (tenant, id, version)
 );
+
+-- A row for each tenant that has been given the sample campaign, which it may then remove.
+CREATE TABLE sampled (
+    tenant TEXT NOT NULL PRIMARY KEY
+);
+
+CREATE TABLE languages (
+    tenant TEXT NOT NULL PRIMARY KEY,
+    main   TEXT NOT NULL,
+    -- Each code between spaces.
+    others TEXT NOT NULL
+);
+
+-- Kept beside a ruleset's version, and no part of its digest.
+CREATE TABLE translations (
+    tenant      TEXT   NOT NULL,
+    id          TEXT   NOT NULL,
+    version     BIGINT NOT NULL,
+    language    TEXT   NOT NULL,
+    digest      TEXT   NOT NULL,
+    -- As the index listed it; empty for an import.
+    pack_sha256 TEXT   NOT NULL,
+    content     BYTEA  NOT NULL,
+    PRIMARY KEY (tenant, id, version, language)
+);
+
+-- Of the package that a ruleset's version last came in, as JSON.
+CREATE TABLE manifests (
+    tenant   TEXT   NOT NULL,
+    id       TEXT   NOT NULL,
+    version  BIGINT NOT NULL,
+    manifest TEXT   NOT NULL,
+    PRIMARY KEY (tenant, id, version)
+);
+
+CREATE TABLE package_indexes (
+    tenant TEXT NOT NULL,
+    url    TEXT NOT NULL,
+    PRIMARY KEY (tenant, url)
+);
+
+CREATE TABLE installs (
+    tenant     TEXT  NOT NULL,
+    package_id TEXT  NOT NULL,
+    ruleset_id TEXT  NOT NULL,
+    -- A version that is not offered as an update, or empty.
+    declined   TEXT  NOT NULL,
+    -- A loremesh.catalog.v1.Install.
+    record     BYTEA NOT NULL,
+    PRIMARY KEY (tenant, package_id),
+    UNIQUE (tenant, ruleset_id)
+);

@@ -1,8 +1,16 @@
 //! The calls of the catalog service, grouped by what they act on.
 
+mod export;
 mod import;
+mod indexes;
+mod install;
+mod installed;
+mod languages;
 mod library;
+mod packs;
 mod pins;
 mod stories;
+mod translations;
+mod upload;
 
 pub(crate) use self::import::Shelf;

@@ -1,5 +1,7 @@
 //! Checks any authored file. The service and `loremesh check` both come through here.
 
+use std::collections::BTreeMap;
+
 use loremesh_diagnostics::{Checked, Code, Problem, Severity, Source};
 use loremesh_packages_engine::{self as packages, CheckedPackage, CheckedTranslation};
 use loremesh_proto::world::v1::Gazetteer;
@@ -16,6 +18,8 @@ pub struct Against<'a> {
     pub name: &'a str,
     /// Gives a file that a bare ruleset names, by its path.
     pub beside: &'a dyn Fn(&str) -> Option<Vec<u8>>,
+    /// For a package: language packs that come with it, by their names.
+    pub packs: &'a BTreeMap<String, Vec<u8>>,
     /// For a story.
     pub world: Option<&'a Gazetteer>,
     /// For a layer file.
@@ -24,7 +28,13 @@ pub struct Against<'a> {
 
 impl Default for Against<'_> {
     fn default() -> Self {
-        Self { name: "", beside: &|_| None, world: None, ruleset: None }
+        Self {
+            name: "",
+            packs: const { &BTreeMap::new() },
+            beside: &|_| None,
+            world: None,
+            ruleset: None,
+        }
     }
 }
 
@@ -49,8 +59,7 @@ pub struct Inspection {
 /// Tells a file's kind, and checks it.
 pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
     if bytes.len() <= FILE_BYTES && packages::is_package(bytes) {
-        let checked = packages::check_package(bytes).map(Box::new).map(Authored::Package);
-        return Inspection { kind: Kind::Package, checked };
+        return Inspection { kind: Kind::Package, checked: check_package(bytes, against) };
     }
     let source = match refuse_by_size(bytes).map_or_else(|| Source::parse(bytes), Err) {
         Ok(source) => source,
@@ -61,7 +70,7 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
     let kind = Kind::of(source.value());
     let checked = match kind {
         Kind::Ruleset => rules::check_ruleset(&source, against.beside).map(Authored::Ruleset),
-        Kind::Package => packages::check_package(bytes).map(Box::new).map(Authored::Package),
+        Kind::Package => check_package(bytes, against),
         Kind::Translation => {
             packages::check_translation(bytes, against.name).map(Authored::Translation)
         }
@@ -75,6 +84,11 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
         other => Checked::refused(not_imported(other)),
     };
     Inspection { kind, checked }
+}
+
+fn check_package(bytes: &[u8], against: Against<'_>) -> Checked<Authored> {
+    let checked = CheckedPackage::with_packs(packages::check_package(bytes), against.packs);
+    checked.map(Box::new).map(Authored::Package)
 }
 
 pub(crate) fn check_story(source: &Source, world: Option<&Gazetteer>) -> Checked<Vec<u8>> {

@@ -4,26 +4,33 @@
 //! content to the evaluators, which trust it.
 
 mod calls;
+mod fetch;
 mod inspect;
 mod kind;
 mod samples;
 mod store;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 
 use std::sync::Arc;
 
 use anyhow::Context;
 use futures_util::stream::BoxStream;
+use loremesh_packages_engine::Translation;
 use loremesh_proto::catalog::v1::catalog_service_server::{CatalogService, CatalogServiceServer};
 use loremesh_proto::catalog::v1::content_service_server::{ContentService, ContentServiceServer};
+use loremesh_proto::catalog::v1::package_service_server::{PackageService, PackageServiceServer};
 use loremesh_proto::catalog::v1::*;
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_runtime::{
-    Cache, Call, DEFAULT_TENANT, Exposure, Readiness, limits, node, serve_calls,
+    Cache, Call, DEFAULT_TENANT, Exposure, Readiness, limits, node, serve_calls, settings,
 };
 use loremesh_store::{Db, Location};
+use tokio::sync::Semaphore;
 use tonic::service::Routes;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response, Status, Streaming};
 
+use crate::fetch::Fetcher;
 pub use crate::inspect::{Against, Authored, Inspection, inspect};
 pub use crate::kind::Kind;
 use crate::store::Store;
@@ -31,20 +38,34 @@ use crate::store::Store;
 struct Catalog {
     store: Store,
     gazetteers: Cache<String, Gazetteer>,
+    /// By the digest of their content.
+    translations: Cache<String, Translation>,
+    fetcher: Fetcher,
+    /// A package is held in memory while it is installed, so only a few are at a time.
+    downloads: Semaphore,
 }
 
 /// Opens the catalog's database, and makes the service. An empty library gets the sample campaign.
-pub async fn start(location: &Location) -> anyhow::Result<axum::Router> {
-    let db = Db::open(location, &store::SCHEMA).await?;
-    let catalog = Arc::new(Catalog { store: Store::new(db.clone()), gazetteers: Cache::default() });
+pub async fn start(location: &Location, fetch: &settings::Fetch) -> anyhow::Result<axum::Router> {
+    let fetcher = Fetcher::new(fetch)?;
+    let db = Db::open(location, &store::SCHEMA).await;
+    let db = db.with_context(|| format!("the catalog cannot use {location}"))?;
+    let catalog = Arc::new(Catalog {
+        store: Store::new(db.clone()),
+        gazetteers: Cache::default(),
+        translations: Cache::default(),
+        fetcher,
+        downloads: Semaphore::new(limits::IMPORTS_AT_ONCE),
+    });
     let offer = Call::for_tenant(DEFAULT_TENANT).scope(catalog.offer_samples());
     offer.await.context("the sample campaign could not be stored")?;
 
     let public = CatalogServiceServer::from_arc(catalog.clone())
         .max_decoding_message_size(limits::IMPORT_BYTES);
+    let packages = PackageServiceServer::from_arc(catalog.clone());
     let internal =
         ContentServiceServer::from_arc(catalog).max_decoding_message_size(limits::MESSAGE_BYTES);
-    let routes = Routes::new(public).add_service(internal).into_axum_router();
+    let routes = Routes::new(public).add_service(packages).add_service(internal).into_axum_router();
     Ok(node("catalog", Exposure::Internal, routes, Readiness::always().with_database(db)))
 }
 
@@ -53,8 +74,45 @@ serve_calls! {
     import_file(ImportFileRequest) -> ImportFileResponse;
     check_file(CheckFileRequest) -> CheckFileResponse;
     list_documents(ListDocumentsRequest) -> ListDocumentsResponse;
+    get_document(GetDocumentRequest) -> GetDocumentResponse;
+    export_document(ExportDocumentRequest) -> ExportDocumentResponse;
+    remove_document(RemoveDocumentRequest) -> RemoveDocumentResponse;
+    get_languages(GetLanguagesRequest) -> GetLanguagesResponse;
+    set_languages(SetLanguagesRequest) -> SetLanguagesResponse;
+    get_strings(GetStringsRequest) -> GetStringsResponse;
+    translate_texts(TranslateTextsRequest) -> TranslateTextsResponse;
     get_world_story(GetWorldStoryRequest) -> GetWorldStoryResponse;
     save_world_story(SaveWorldStoryRequest) -> SaveWorldStoryResponse;
+    {
+        async fn upload_file(
+            &self,
+            request: Request<Streaming<UploadFileRequest>>,
+        ) -> Result<Response<UploadFileResponse>, Status> {
+            Ok(Response::new(self.receive_file(request.into_inner()).await?))
+        }
+
+        type DownloadDocumentStream = BoxStream<'static, Result<DownloadDocumentResponse, Status>>;
+
+        async fn download_document(
+            &self,
+            request: Request<DownloadDocumentRequest>,
+        ) -> Result<Response<Self::DownloadDocumentStream>, Status> {
+            Ok(Response::new(self.stream_export(request.into_inner()).await?))
+        }
+    }
+}
+
+serve_calls! {
+    PackageService, Catalog,
+    add_index(AddIndexRequest) -> AddIndexResponse;
+    list_indexes(ListIndexesRequest) -> ListIndexesResponse;
+    remove_index(RemoveIndexRequest) -> RemoveIndexResponse;
+    search_packages(SearchPackagesRequest) -> SearchPackagesResponse;
+    install_package(InstallPackageRequest) -> InstallPackageResponse;
+    list_installed(ListInstalledRequest) -> ListInstalledResponse;
+    decline_update(DeclineUpdateRequest) -> DeclineUpdateResponse;
+    roll_back_package(RollBackPackageRequest) -> RollBackPackageResponse;
+    uninstall_package(UninstallPackageRequest) -> UninstallPackageResponse;
 }
 
 serve_calls! {

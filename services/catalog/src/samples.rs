@@ -11,10 +11,9 @@ const WORLD: &str = include_str!("../samples/world.json");
 const STORY: &str = include_str!("../samples/story.json");
 
 impl Catalog {
-    /// Stores the sample campaign, unless the library has a world. The world goes in last, so a
-    /// start that was cut short is finished by the next.
+    /// Stores the sample campaign, once. A start that was cut short is finished by the next.
     pub(crate) async fn offer_samples(&self) -> Result<()> {
-        if !self.store.list("world", ("", 0), 1).await?.is_empty() {
+        if self.store.is_sampled().await? {
             return Ok(());
         }
         let world_with_story = WORLD.replacen('{', &format!("{{\"story\": {STORY},"), 1);
@@ -28,6 +27,6 @@ impl Catalog {
             };
             self.import(file, Shelf::Samples).await?;
         }
-        Ok(())
+        self.store.mark_sampled().await
     }
 }

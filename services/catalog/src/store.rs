@@ -1,9 +1,15 @@
 //! The library in SQL. Every statement names its tenant.
 
+mod installs;
+mod translations;
+
 use loremesh_diagnostics::Code;
 use loremesh_proto::catalog::v1::Document;
-use loremesh_runtime::{Error, Result, digest, tenant};
-use loremesh_store::{Db, Row, Schema, Statement, sql};
+use loremesh_runtime::{Error, Result, digest, off_thread, tenant};
+use loremesh_store::{Db, Row, Schema, Statement, Transaction, sql};
+
+pub(crate) use self::installs::Installed;
+pub(crate) use self::translations::{NewTranslation, Readers, Replacement};
 
 pub(crate) const SCHEMA: Schema =
     Schema { service: "catalog", migrations: &[include_str!("../migrations/0001_library.sql")] };
@@ -97,6 +103,27 @@ impl Store {
         rows.iter().map(|row| Ok(Stored::read(row)?.card)).collect()
     }
 
+    /// Takes a document out of the library; with version 0, all its versions. Its content stays,
+    /// for the games that use it.
+    pub async fn remove(&self, id: &str, version: u32) -> Result<()> {
+        let mut transaction = self.db.begin().await?;
+        delete_document(&mut transaction, id, version).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn is_sampled(&self) -> Result<bool> {
+        let tenant = tenant()?;
+        let find = sql("SELECT tenant FROM sampled WHERE tenant = $1").text(&tenant);
+        Ok(self.db.row(find).await?.is_some())
+    }
+
+    pub async fn mark_sampled(&self) -> Result<()> {
+        let tenant = tenant()?;
+        let mark = sql("INSERT INTO sampled (tenant) VALUES ($1) ON CONFLICT DO NOTHING");
+        self.db.write(mark.text(&tenant)).await?;
+        Ok(())
+    }
+
     /// Gives a world another story, if it still has the one that it was read with.
     pub async fn swap_story(&self, world: &Stored, story_digest: &str) -> Result<bool> {
         let tenant = tenant()?;
@@ -119,12 +146,32 @@ impl Store {
         let tenant = tenant()?;
         let read = sql("SELECT content FROM contents WHERE tenant = $1 AND digest = $2");
         match self.db.row(read.text(&tenant).text(digest)).await? {
-            Some(row) => Ok(row.bytes("content")?),
+            Some(row) => intact(row.bytes("content")?, digest).await,
             None => Err(Error::new(
                 Code::UnknownDocument,
                 format!("the catalog has no content {digest:?}"),
             )),
         }
+    }
+}
+
+async fn delete_document(transaction: &mut Transaction, id: &str, version: u32) -> Result<()> {
+    let tenant = tenant()?;
+    for delete in [
+        "DELETE FROM documents WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
+        "DELETE FROM manifests WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
+        "DELETE FROM translations WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
+    ] {
+        transaction.write(sql(delete).text(&tenant).text(id).int(version)).await?;
+    }
+    Ok(())
+}
+
+/// Stored content, if it still has the digest that it was stored under.
+async fn intact(content: Vec<u8>, expected: &str) -> Result<Vec<u8>> {
+    match off_thread(move || (digest(&content), content)).await? {
+        (found, content) if found == expected => Ok(content),
+        _ => Err(Error::new(Code::DamagedData, format!("content {expected} is damaged"))),
     }
 }
 

@@ -5,6 +5,7 @@ use axum::Router;
 use loremesh_diagnostics::{Code, did_you_mean};
 use loremesh_proto::DESCRIPTORS;
 use loremesh_proto::catalog::v1::catalog_service_server as catalog;
+use loremesh_proto::catalog::v1::package_service_server as packages;
 use loremesh_proto::game::v1::game_service_server as game;
 use loremesh_runtime::{Error, Peer, Result};
 use prost_reflect::{DescriptorPool, MethodDescriptor, ServiceDescriptor};
@@ -42,10 +43,14 @@ pub(crate) fn upstreams(peers: &Peers) -> anyhow::Result<Vec<Upstream>> {
             peer: peer.clone(),
         })
     };
-    [(catalog::SERVICE_NAME, &peers.catalog), (game::SERVICE_NAME, &peers.game)]
-        .into_iter()
-        .map(upstream)
-        .collect()
+    [
+        (catalog::SERVICE_NAME, &peers.catalog),
+        (packages::SERVICE_NAME, &peers.catalog),
+        (game::SERVICE_NAME, &peers.game),
+    ]
+    .into_iter()
+    .map(upstream)
+    .collect()
 }
 
 /// Server reflection, in both versions that clients speak, listing only the public services.

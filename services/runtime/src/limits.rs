@@ -21,9 +21,22 @@ pub const PAGE_BYTES: usize = 3 * MIB;
 
 const CALL_TIME: Duration = Duration::from_secs(10);
 const IMPORT_TIME: Duration = Duration::from_secs(120);
-const IMPORTS: [&str; 2] = [
+const IMPORTS: &[&str] = &[
+    "/loremesh.catalog.v1.CatalogService/UploadFile",
     "/loremesh.catalog.v1.CatalogService/ImportFile",
     "/loremesh.catalog.v1.CatalogService/CheckFile",
+];
+/// Enough for an index, a package and then its language packs, each within its own time.
+const TRANSFER_TIME: Duration = Duration::from_secs(300);
+/// Calls that fetch from another host, or that build a large file.
+const TRANSFERS: &[&str] = &[
+    "/loremesh.catalog.v1.CatalogService/DownloadDocument",
+    "/loremesh.catalog.v1.CatalogService/ExportDocument",
+    "/loremesh.catalog.v1.CatalogService/SetLanguages",
+    "/loremesh.catalog.v1.PackageService/AddIndex",
+    "/loremesh.catalog.v1.PackageService/InstallPackage",
+    "/loremesh.catalog.v1.PackageService/ListInstalled",
+    "/loremesh.catalog.v1.PackageService/SearchPackages",
 ];
 
 /// What one call may take.
@@ -39,6 +52,8 @@ impl Allowance {
     pub fn of(path: &str) -> Self {
         if IMPORTS.contains(&path) {
             Self { bytes: IMPORT_BYTES, time: IMPORT_TIME, is_import: true }
+        } else if TRANSFERS.contains(&path) {
+            Self { bytes: MESSAGE_BYTES, time: TRANSFER_TIME, is_import: false }
         } else {
             Self { bytes: MESSAGE_BYTES, time: CALL_TIME, is_import: false }
         }

@@ -22,6 +22,7 @@ pub struct Settings {
     pub database: Database,
     pub redis: Redis,
     pub peers: Peers,
+    pub fetch: Fetch,
     pub log: Log,
     pub telemetry: Export,
 }
@@ -38,6 +39,43 @@ pub struct Database {
 pub struct Redis {
     pub url: Option<RedisUrl>,
     pub timeout_ms: Option<NonZeroU32>,
+}
+
+/// What the catalog may fetch indexes and packages from, besides the public internet.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Fetch {
+    pub trusted_hosts: Hosts,
+    pub ca_file: Option<PathBuf>,
+}
+
+/// Host names or addresses: a list in the file, or parted by commas in a variable.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "ListOrText")]
+pub struct Hosts(pub Vec<String>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a list of hosts")]
+enum ListOrText {
+    List(Vec<String>),
+    Text(String),
+}
+
+impl TryFrom<ListOrText> for Hosts {
+    type Error = &'static str;
+
+    fn try_from(given: ListOrText) -> Result<Self, Self::Error> {
+        let hosts = match given {
+            ListOrText::List(hosts) => hosts,
+            ListOrText::Text(text) => text.split(',').map(|host| host.trim().to_owned()).collect(),
+        };
+        let is_host = |host: &String| {
+            host.trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok()
+                || !host.is_empty() && !host.contains([':', '/', '*', '@', ' '])
+        };
+        let fits = hosts.iter().all(is_host);
+        fits.then_some(Self(hosts)).ok_or("expected bare hosts, with no scheme, port or wildcard")
+    }
 }
 
 /// Where a service that runs alone finds the others.
@@ -220,6 +258,7 @@ mod tests {
             ("LOREMESH_DATABASE__URL", "mysql://me:secret@db"),
             ("LOREMESH_REDIS__TIMEOUT_MS", "0"),
             ("LOREMESH_LOG__FORMAT", "xml"),
+            ("LOREMESH_FETCH__TRUSTED_HOSTS", "a.example, https://b.example"),
         ] {
             let message = load("", &[variable]).err().unwrap();
             assert!(message.contains(variable.0) && !message.contains("secret"), "{message}");

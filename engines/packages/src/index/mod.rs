@@ -78,6 +78,6 @@ pub fn check_index(source: &Source) -> Checked<Index> {
 fn is_utc_time(text: &str) -> bool {
     text.is_ascii()
         && text.contains('T')
-        && text.ends_with('Z')
+        && (text.ends_with('Z') || text.ends_with("+00:00"))
         && text.parse::<prost_types::Timestamp>().is_ok()
 }

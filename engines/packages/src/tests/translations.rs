@@ -31,7 +31,15 @@ fn a_string_is_translated_whole_or_else_part_by_part() {
     ] {
         assert_eq!(glossary.translate(english), shown);
     }
-    assert!(glossary.translate(&"Eel: ".repeat(200_000)).starts_with("Aal: Aal: "));
+    assert!(glossary.translate(&"Eel: ".repeat(700)).starts_with("Aal: Aal: "));
+}
+
+#[test]
+fn short_texts_cannot_swell_into_an_answer_past_the_limit() {
+    let glossary = Glossary(vec![translation("de", json!({ "a": "x".repeat(16_000) })).into()]);
+    assert_eq!(glossary.translate_all(&vec!["a".into(); 500]).unwrap().len(), 500);
+    assert!(glossary.translate_all(&vec!["a".into(); 600]).is_err());
+    assert_eq!(glossary.translate(&"a, ".repeat(9000)).len(), 27_000);
 }
 
 #[test]

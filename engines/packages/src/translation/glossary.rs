@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Translation;
+use loremesh_diagnostics::{Code, Fault};
+
+use super::{MOST_TRANSLATION_BYTES, Translation};
 use crate::version::is_number;
 
-/// How many times a string is taken apart. It keeps the work linear in the string's length.
+/// How many times a string is taken apart, and the longest that is. They bound the work, and the
+/// length of the result.
 const DEEPEST: u8 = 32;
+const LONGEST_IN_PARTS: usize = 4000;
 
 /// The translations that a reader can use, the best first.
 #[derive(Debug, Clone, Default)]
@@ -16,7 +20,21 @@ impl Glossary {
     /// `text` translated whole, or else part by part: "Goblin 2", "Prone, Stunned",
     /// "Guard (Prone)", "Hit: Goblin". What has no translation stays as it is.
     pub fn translate(&self, text: &str) -> String {
-        self.phrase(text, DEEPEST)
+        self.phrase(text, if text.len() <= LONGEST_IN_PARTS { DEEPEST } else { 0 })
+    }
+
+    /// Each text translated. A short key may have a long translation, so the answer has a limit.
+    pub fn translate_all(&self, texts: &[String]) -> Result<Vec<String>, Fault> {
+        let mut bytes = 0;
+        let translated = texts.iter().map(|text| {
+            let shown = self.translate(text);
+            bytes += shown.len();
+            (bytes <= MOST_TRANSLATION_BYTES).then_some(shown)
+        });
+        translated.collect::<Option<_>>().ok_or_else(|| {
+            let limit = MOST_TRANSLATION_BYTES >> 20;
+            Fault::new(Code::Limit, format!("the translated texts may be {limit} MiB at most"))
+        })
     }
 
     fn lookup(&self, text: &str) -> Option<&str> {

@@ -1,11 +1,13 @@
 //! Checking and importing a file.
 
 use loremesh_diagnostics::Code;
+use loremesh_packages_engine::CheckedPackage;
 use loremesh_proto::catalog::v1::*;
 use loremesh_rules_engine::Ruleset;
 use loremesh_runtime::{Error, Result, digest, off_thread};
 
 use super::stories::same_json;
+use super::translations::Wrapping;
 use crate::store::NewDocument;
 use crate::{Against, Authored, Catalog, Inspection, Kind, inspect};
 
@@ -40,24 +42,50 @@ impl Catalog {
         request: ImportFileRequest,
         shelf: Shelf,
     ) -> Result<ImportFileResponse> {
-        let ImportFileRequest { name, content, beside, world_id, ruleset_id, .. } = request;
+        let readers = self.readers_of_import(&request.language).await?;
+        let ImportFileRequest { name, content, beside, world_id, ruleset_id, dry_run, .. } =
+            request;
         let shown_name = loremesh_text::one_line(loremesh_text::cut(&name, LONGEST_NAME));
-        let Inspection { kind, checked } =
-            self.inspect(CheckFileRequest { name, content, beside, world_id, ruleset_id }).await?;
+        let file =
+            CheckFileRequest { name, content, beside, world_id, ruleset_id: ruleset_id.clone() };
+        let Inspection { kind, checked } = self.inspect(file).await?;
         let (authored, notes) = checked.accept(
             Code::InvalidFile,
             if shown_name.is_empty() { "the file" } else { &shown_name },
         )?;
+        let (kind, authored, wrapping) = match authored {
+            Authored::Translation(translation) => {
+                let mut imported =
+                    self.import_translation(translation, &ruleset_id, dry_run).await?;
+                imported.notes.extend(notes);
+                return Ok(imported);
+            }
+            Authored::Package(package) => {
+                let CheckedPackage { manifest, ruleset, translations } = *package;
+                (
+                    Kind::Ruleset,
+                    Authored::Ruleset(ruleset),
+                    Some(Wrapping { manifest, translations }),
+                )
+            }
+            other => (kind, other, None),
+        };
         let new = off_thread(move || new_document(kind, authored, &shown_name, shelf)).await??;
+        let mut imported = ImportFileResponse { notes, ..self.shelve(new, dry_run).await? };
+        if let Some(wrapping) = wrapping {
+            self.keep_wrapping(wrapping, &readers, &mut imported, dry_run).await?;
+        }
+        Ok(imported)
+    }
 
-        let unchanged = !self.store.insert(&new).await?;
-        let Document { id, version, .. } = new.card;
-        let stored = self
-            .store
-            .find(&id, version)
-            .await?
-            .ok_or_else(|| Error::internal("a stored document is gone"))?;
-        if stored.digest != digest(&new.content) {
+    /// Stores a document, unless its id and version are stored already with the same content.
+    async fn shelve(&self, new: NewDocument, dry_run: bool) -> Result<ImportFileResponse> {
+        let inserted = !dry_run && self.store.insert(&new).await?;
+        let (id, version) = (new.card.id.clone(), new.card.version);
+        let Some(stored) = self.store.find(&id, version).await? else {
+            return Ok(ImportFileResponse { id, document: Some(new.card), ..Default::default() });
+        };
+        if !inserted {
             // An editor may have put the keys in another order.
             let content = self.store.content(&stored.digest).await?;
             if !off_thread(move || same_json(&content, &new.content)).await? {
@@ -67,7 +95,8 @@ impl Catalog {
                 return Err(Error::new(Code::VersionTaken, message));
             }
         }
-        Ok(ImportFileResponse { id, document: Some(stored.card), notes, unchanged })
+        let document = Some(stored.card);
+        Ok(ImportFileResponse { id, document, unchanged: !inserted, ..Default::default() })
     }
 
     async fn inspect(&self, file: CheckFileRequest) -> Result<Inspection> {
@@ -86,6 +115,7 @@ impl Catalog {
                 &file.content,
                 Against {
                     name: &file.name,
+                    packs: &file.beside,
                     beside: &beside,
                     world: world.as_deref(),
                     ruleset: ruleset.as_ref(),
@@ -102,10 +132,6 @@ fn new_document(
     file_name: &str,
     shelf: Shelf,
 ) -> Result<NewDocument> {
-    let (kind, authored) = match authored {
-        Authored::Package(package) => (Kind::Ruleset, Authored::Ruleset(package.ruleset)),
-        other => (kind, other),
-    };
     let mut card =
         Document { kind: kind.to_string(), sample: shelf == Shelf::Samples, ..Document::default() };
     let (content, story);
@@ -120,7 +146,8 @@ fn new_document(
         Authored::World { world, story } => (world.name, world.content, story),
         Authored::Story(content) => (file_name.to_owned(), content, None),
         Authored::Package(_) | Authored::Translation(_) | Authored::Index => {
-            return Err(Error::new(Code::Unsupported, format!("the library keeps no {kind}")));
+            let message = format!("the library keeps no {kind} file; add an index by its address");
+            return Err(Error::new(Code::WrongKind, message));
         }
         Authored::Kit => {
             return Err(Error::new(

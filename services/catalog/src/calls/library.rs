@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
 use loremesh_diagnostics::{Code, did_you_mean};
-use loremesh_proto::catalog::v1::{
-    ListDocumentsRequest, ListDocumentsResponse, ReadContentResponse,
-};
+use loremesh_proto::catalog::v1::*;
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_runtime::limits::PAGE_ROWS;
 use loremesh_runtime::{Error, Page, Result, off_thread};
@@ -16,7 +14,7 @@ use tonic::Status;
 use crate::store::Stored;
 use crate::{Catalog, Kind};
 
-const CHUNK_BYTES: usize = 1 << 20;
+pub(super) const CHUNK_BYTES: usize = 1 << 20;
 const LONGEST_ID: usize = 200;
 
 impl Catalog {
@@ -40,32 +38,74 @@ impl Catalog {
         let mut documents = self.store.list(&request.kind, after, page.rows_to_read()).await?;
         let next_page_token =
             page.end(&mut documents, |last| format!("{} {}", last.id, last.version));
+        let reader = self.reader(&request.language).await?;
+        for document in &mut documents {
+            self.translate_card(document, &reader).await?;
+        }
         Ok(ListDocumentsResponse { documents, next_page_token })
     }
 
-    /// The document of this kind with this id. An imported ruleset also answers to its bare id.
+    pub(crate) async fn get_document(
+        &self,
+        request: GetDocumentRequest,
+    ) -> Result<GetDocumentResponse> {
+        let mut card = self.find_any(&request.id, request.version).await?.card;
+        self.translate_card(&mut card, &self.reader(&request.language).await?).await?;
+        let held = self.store.translations(&card).await?;
+        Ok(GetDocumentResponse {
+            languages: held.iter().map(|held| held.language.to_string()).collect(),
+            manifest_json: self.store.manifest(&card).await?.unwrap_or_default(),
+            document: Some(card),
+        })
+    }
+
+    pub(crate) async fn remove_document(
+        &self,
+        request: RemoveDocumentRequest,
+    ) -> Result<RemoveDocumentResponse> {
+        let Document { id, package_id, .. } =
+            self.find_any(&request.id, request.version).await?.card;
+        if package_id.is_empty() {
+            self.store.remove(&id, request.version).await?;
+        } else {
+            self.uninstall_package(UninstallPackageRequest { id: package_id }).await?;
+        }
+        Ok(RemoveDocumentResponse { id })
+    }
+
+    /// The document of this kind with this id.
     pub(super) async fn find(&self, id: &str, version: u32, kind: Kind) -> Result<Stored> {
+        let stored = self.look_up(id, version, Some(kind)).await?;
+        if stored.card.kind != kind.as_str() {
+            let message = format!("{id:?} is a {}, not a {kind}", stored.card.kind);
+            return Err(Error::new(Code::WrongKind, message));
+        }
+        Ok(stored)
+    }
+
+    /// The document with this id, of whatever kind.
+    pub(super) async fn find_any(&self, id: &str, version: u32) -> Result<Stored> {
+        self.look_up(id, version, None).await
+    }
+
+    /// An imported ruleset also answers to its bare id, unless an installed one has that id.
+    async fn look_up(&self, id: &str, version: u32, kind: Option<Kind>) -> Result<Stored> {
         let id = loremesh_text::cut(id, LONGEST_ID);
         let mut found = self.store.find(id, version).await?;
-        if found.is_none() && kind == Kind::Ruleset {
+        if found.is_none() && (version == 0 || self.store.find(id, 0).await?.is_none()) {
             found = self.store.find(&format!("local/{id}"), version).await?;
         }
-        match found {
-            Some(stored) if stored.card.kind == kind.as_str() => Ok(stored),
-            Some(other) => Err(Error::new(
-                Code::WrongKind,
-                format!("{id:?} is a {}, not a {kind}", other.card.kind),
-            )),
-            None if version > 0 => Err(Error::new(
-                Code::UnknownDocument,
-                format!("there is no version {version} of {id:?}"),
-            )),
+        let message = match found {
+            Some(stored) => return Ok(stored),
+            None if version > 0 => format!("there is no version {version} of {id:?}"),
             None => {
-                let known = self.store.list(kind.as_str(), ("", 0), PAGE_ROWS as usize).await?;
+                let listed = kind.map_or("", Kind::as_str);
+                let known = self.store.list(listed, ("", 0), PAGE_ROWS as usize).await?;
                 let hint = did_you_mean(id, known.iter().map(|document| &document.id));
-                Err(Error::new(Code::UnknownDocument, format!("there is no {kind} {id:?}{hint}")))
+                format!("there is no {} {id:?}{hint}", kind.map_or("document", Kind::as_str))
             }
-        }
+        };
+        Err(Error::new(Code::UnknownDocument, message))
     }
 
     /// As [`find`](Self::find), for an id that a request may leave empty.
