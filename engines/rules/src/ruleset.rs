@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use loremesh_diagnostics::{At, Checked, Code, Fault, Report, Shape, Source, load};
 use loremesh_proto::rules::v1::LayerInfo;
-use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::catalog::{Catalog, CatalogFile, check_entries, check_source};
 use crate::format::Definition;
@@ -23,6 +23,7 @@ pub struct CheckedRuleset {
     pub id: String,
     pub version: u32,
     pub name: String,
+    pub layers: Vec<LayerInfo>,
     /// What to store: `{"ruleset": the file, "assets": {catalog id: its file}}`.
     pub content: Vec<u8>,
 }
@@ -38,32 +39,46 @@ pub fn check_ruleset(
         let mut rules = Definition::read(source.value(), &root)?;
 
         // An asset's entries may name those of another, so all are read before any is checked.
-        let mut assets = BTreeMap::new();
+        // A parsed file is many times its size, so each is parsed twice and only one is held.
+        let (mut files, mut entries) = (BTreeMap::new(), BTreeMap::new());
         for (at, catalog) in root.each("catalogs", &rules.catalogs).take(MOST_CATALOGS) {
             check_source(catalog, &at);
-            assets.extend(fetch(catalog, beside, &at).map(|asset| (catalog.id.clone(), asset)));
+            if let Some((bytes, asset)) = fetch(catalog, beside, &at) {
+                let file =
+                    Report::default().root().read::<CatalogFile>(asset.value(), Shape::Lenient);
+                entries.extend(file.map(|file| (catalog.id.clone(), file.entries)));
+                files.insert(catalog.id.clone(), bytes);
+            }
         }
-        rules.attach(|catalog| {
-            let file = assets.get(&catalog.id)?.value();
-            Some(Report::default().root().read::<CatalogFile>(file, Shape::Lenient)?.entries)
-        });
+        rules.attach(|catalog| entries.remove(&catalog.id));
         validate::check(&rules, source.value(), &root);
+        let mut assets = Assets::new();
         for catalog in rules.catalogs.iter().take(MOST_CATALOGS) {
-            if let Some(asset) = assets.get(&catalog.id) {
+            if let Some(Ok(asset)) = files.remove(&catalog.id).map(|bytes| Source::parse(&bytes)) {
                 report
-                    .adopt(&asset_path(&catalog.id), check_asset(&rules, catalog, asset).problems);
+                    .adopt(&asset_path(&catalog.id), check_asset(&rules, catalog, &asset).problems);
+                assets.insert(catalog.id.clone(), to_raw_value(asset.value()).ok()?);
             }
         }
 
-        let assets: Map<_, _> =
-            assets.into_iter().map(|(id, asset)| (id, asset.value().clone())).collect();
-        let content = json!({"ruleset": source.value(), "assets": assets}).to_string().into_bytes();
-        let header = rules.header;
-        Some(CheckedRuleset { id: header.id, version: header.version, name: header.name, content })
+        let content = serde_json::to_vec(&Content { ruleset: source.value(), assets }).ok()?;
+        let (layers, header) = (crate::layers::infos(&rules.layers), rules.header);
+        let (id, version, name) = (header.id, header.version, header.name);
+        Some(CheckedRuleset { id, version, name, layers, content })
     })
 }
 
-fn fetch(catalog: &Catalog, beside: &dyn Fn(&str) -> Option<Vec<u8>>, at: &At) -> Option<Source> {
+#[derive(Serialize, Deserialize)]
+struct Content<R> {
+    ruleset: R,
+    assets: Assets,
+}
+
+fn fetch(
+    catalog: &Catalog,
+    beside: &dyn Fn(&str) -> Option<Vec<u8>>,
+    at: &At,
+) -> Option<(Vec<u8>, Source)> {
     let path = catalog
         .asset
         .as_ref()
@@ -73,7 +88,8 @@ fn fetch(catalog: &Catalog, beside: &dyn Fn(&str) -> Option<Vec<u8>>, at: &At) -
             .warn("missing-asset", format!("{path} is missing, so the catalog is empty"));
         return None;
     };
-    Source::parse(&bytes).map_err(|problem| at.report().adopt(path, vec![problem])).ok()
+    let asset = Source::parse(&bytes).map_err(|problem| at.report().adopt(path, vec![problem]));
+    Some((bytes, asset.ok()?))
 }
 
 fn check_asset(rules: &Definition, catalog: &Catalog, asset: &Source) -> Checked<()> {
@@ -118,11 +134,6 @@ pub struct Ruleset {
 impl Ruleset {
     /// Reads [`CheckedRuleset::content`], without checking it again.
     pub fn load(content: &[u8]) -> Result<Self, Fault> {
-        #[derive(Deserialize)]
-        struct Content {
-            ruleset: Value,
-            assets: Assets,
-        }
         let Content { ruleset: file, assets } = serde_json::from_slice(content).map_err(damaged)?;
         Ok(Self { rules: load_with_assets(&file, &assets)?, file, assets: Arc::new(assets) })
     }

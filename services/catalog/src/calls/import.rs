@@ -139,7 +139,7 @@ fn new_document(
         Authored::Ruleset(ruleset) => {
             card.id = format!("{}/{}", if card.sample { "sample" } else { "local" }, ruleset.id);
             card.version = ruleset.version;
-            card.layers = Ruleset::load(&ruleset.content)?.layers();
+            card.layers = ruleset.layers;
             (ruleset.name, ruleset.content, None)
         }
         Authored::Layer(layer) => (layer.label, layer.content, None),

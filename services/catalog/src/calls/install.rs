@@ -3,7 +3,6 @@
 use loremesh_diagnostics::{Code, Problem, did_you_mean};
 use loremesh_packages_engine::{Entry, check_package};
 use loremesh_proto::catalog::v1::*;
-use loremesh_rules_engine::Ruleset;
 use loremesh_runtime::{Error, Result, digest, off_thread};
 
 use super::indexes::{Indexes, unknown_index};
@@ -146,7 +145,7 @@ fn open(file: &[u8], entry: &Entry) -> Result<(Release, Vec<u8>, Vec<Problem>)> 
     }
     let ruleset = package.ruleset;
     let card = Document {
-        layers: Ruleset::load(&ruleset.content)?.layers(),
+        layers: ruleset.layers,
         id: ruleset.id,
         kind: Kind::Ruleset.to_string(),
         name: ruleset.name,
