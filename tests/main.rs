@@ -22,6 +22,7 @@ mod ruleset_cache;
 mod stories;
 #[cfg(unix)]
 mod telemetry;
+mod tile_packs;
 mod translations;
 mod tree;
 mod turns;

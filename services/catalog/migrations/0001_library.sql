@@ -9,7 +9,7 @@ CREATE TABLE contents (
 CREATE TABLE documents (
     tenant       TEXT   NOT NULL,
     id           TEXT   NOT NULL,
-    -- 0 for anything but a ruleset.
+    -- 0 for anything but a ruleset or a tile pack.
     version      BIGINT NOT NULL,
     kind         TEXT   NOT NULL,
     listed       BIGINT NOT NULL,
@@ -71,4 +71,12 @@ CREATE TABLE installs (
     record     BYTEA NOT NULL,
     PRIMARY KEY (tenant, package_id),
     UNIQUE (tenant, ruleset_id)
+);
+
+-- A family with no row is drawn with its built-in pack.
+CREATE TABLE tile_choices (
+    tenant  TEXT NOT NULL,
+    family  TEXT NOT NULL,
+    pack_id TEXT NOT NULL,
+    PRIMARY KEY (tenant, family)
 );

@@ -10,6 +10,7 @@ mod library;
 mod packs;
 mod pins;
 mod stories;
+mod tile_packs;
 mod translations;
 mod upload;
 

@@ -47,6 +47,7 @@ pub enum Authored {
     Layer(CheckedLayer),
     World { world: CheckedWorld, story: Option<Vec<u8>> },
     Story(Vec<u8>),
+    TilePack(loremesh_tiles::Pack),
     Kit,
 }
 
@@ -78,6 +79,9 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
         Kind::Layer => rules::check_layer_file(&source, against.ruleset).map(Authored::Layer),
         Kind::World => check_world(&source),
         Kind::Story => check_story(&source, against.world).map(Authored::Story),
+        Kind::TilePack => {
+            source.check(|report| loremesh_tiles::check(report, &source)).map(Authored::TilePack)
+        }
         Kind::Kit => {
             source.check(|report| world::check_kit(report, &source)).map(|_| Authored::Kit)
         }
@@ -150,7 +154,6 @@ fn not_imported(kind: Kind) -> Problem {
     let unsupported =
         |what| whole_file(Code::Unsupported.as_str(), format!("Loremesh does not read {what}"));
     match kind {
-        Kind::TilePack => unsupported("tile packs"),
         Kind::People => unsupported("people files"),
         Kind::Overlay => unsupported("ruleset overlays"),
         Kind::CatalogFile => whole_file(

@@ -26,7 +26,7 @@ pub enum Kind {
 
 /// Keys that give a kind away, the surest first. The last few catch a file that has lost its
 /// version key, so that its author hears which key is missing.
-const TELLING_KEYS: [(&[&str], Kind); 14] = [
+const TELLING_KEYS: [(&[&str], Kind); 16] = [
     (&["playtest"], Kind::Playtest),
     (&["storyVersion"], Kind::Story),
     (&["peopleVersion"], Kind::People),
@@ -39,13 +39,16 @@ const TELLING_KEYS: [(&[&str], Kind); 14] = [
     (&["resolution"], Kind::Ruleset),
     (&["schemaVersion", "sheet"], Kind::Ruleset),
     (&["kit", "world"], Kind::World),
+    (&["tiles", "palette"], Kind::TilePack),
+    (&["tiles", "sheets"], Kind::TilePack),
     (&["events"], Kind::Story),
     (&["flags"], Kind::Story),
 ];
 
 impl Kind {
     /// The kinds that the library lists.
-    pub const LISTED: [Self; 4] = [Self::Ruleset, Self::Layer, Self::World, Self::Story];
+    pub const LISTED: [Self; 5] =
+        [Self::Ruleset, Self::Layer, Self::World, Self::Story, Self::TilePack];
 
     /// The kind of a file with this content.
     pub fn of(content: &Value) -> Self {

@@ -83,6 +83,9 @@ serve_calls! {
     translate_texts(TranslateTextsRequest) -> TranslateTextsResponse;
     get_world_story(GetWorldStoryRequest) -> GetWorldStoryResponse;
     save_world_story(SaveWorldStoryRequest) -> SaveWorldStoryResponse;
+    list_tile_choices(ListTileChoicesRequest) -> ListTileChoicesResponse;
+    choose_tile_pack(ChooseTilePackRequest) -> ChooseTilePackResponse;
+    get_tile_pack(GetTilePackRequest) -> GetTilePackResponse;
     {
         async fn upload_file(
             &self,

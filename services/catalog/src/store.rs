@@ -1,6 +1,7 @@
 //! The library in SQL. Every statement names its tenant.
 
 mod installs;
+mod tile_choices;
 mod translations;
 
 use loremesh_diagnostics::Code;
@@ -164,7 +165,7 @@ async fn delete_document(transaction: &mut Transaction, id: &str, version: u32) 
     ] {
         transaction.write(sql(delete).text(&tenant).text(id).int(version)).await?;
     }
-    Ok(())
+    tile_choices::forget_if_gone(transaction, id).await
 }
 
 /// Stored content, if it still has the digest that it was stored under.

@@ -45,6 +45,10 @@ impl Catalog {
         if card.kind == Kind::Ruleset.as_str() {
             return self.export_ruleset(card, content).await;
         }
+        if card.kind == Kind::TilePack.as_str() {
+            let own_id = card.id.rsplit('/').next().unwrap_or_default();
+            return Ok(File { name: format!("{own_id}.tilepack.json"), bytes: content });
+        }
         let story = match story_digest.as_str() {
             "" => None,
             digest => Some(self.store.content(digest).await?),

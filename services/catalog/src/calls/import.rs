@@ -144,6 +144,10 @@ fn new_document(
         }
         Authored::Layer(layer) => (layer.label, layer.content, None),
         Authored::World { world, story } => (world.name, world.content, story),
+        Authored::TilePack(pack) => {
+            (card.id, card.version) = (format!("tiles/{}", pack.id), pack.version);
+            (pack.name, pack.content, None)
+        }
         Authored::Story(content) => (file_name.to_owned(), content, None),
         Authored::Package(_) | Authored::Translation(_) | Authored::Index => {
             let message = format!("the library keeps no {kind} file; add an index by its address");
@@ -160,7 +164,7 @@ fn new_document(
     digits.truncate(ID_DIGITS);
     card.id = match (shelf, kind) {
         (Shelf::Unlisted, _) => format!("unlisted-{kind}-{digits}"),
-        (_, Kind::Ruleset) => card.id,
+        (_, Kind::Ruleset | Kind::TilePack) => card.id,
         (Shelf::Samples, _) => format!("sample-{kind}"),
         (Shelf::Local, _) => format!("{kind}-{digits}"),
     };
