@@ -9,6 +9,7 @@ use loremesh_proto::world::v1::{
 };
 
 use crate::action::Action;
+use crate::morale::{Morale, MoraleEvent};
 use crate::scene::Scene;
 use crate::tags::{self, Applied, Closing};
 use crate::{Setting, prompt};
@@ -45,6 +46,8 @@ pub fn apply<'a>(
         });
         scene.meet_those_named_in(&request.latest_reply);
     }
+
+    scene.morale = morale_events(&request.signals).fold(scene.morale, Morale::after);
 
     let mut applied = Applied::default();
     let answers = request.commands.iter().map(|command| applied.answer(&mut scene, command).into());
@@ -87,9 +90,8 @@ pub fn advance<'a>(
     for time in closing.times_of_day {
         scene.pass(scene.clock.minutes_until(time));
     }
-    for event in closing.morale_events {
-        scene.morale = scene.morale.after(event);
-    }
+    let events = morale_events(&request.signals).chain(closing.morale_events);
+    scene.morale = events.fold(scene.morale, Morale::after);
 
     let climate = scene.climate();
     let mut roller = Roller::new(request.seed, "weather");
@@ -150,4 +152,12 @@ fn longest_rest(signals: &[Signal]) -> Option<Action> {
         _ => None,
     });
     rests.max_by_key(|rest| rest.minutes())
+}
+
+/// The events that need no tag.
+fn morale_events(signals: &[Signal]) -> impl Iterator<Item = MoraleEvent> {
+    signals.iter().filter_map(|signal| match signal.kind {
+        Some(signal::Kind::QuestDone(_)) => Some(MoraleEvent::QuestCompleted),
+        _ => None,
+    })
 }

@@ -173,16 +173,19 @@ impl<'a> Scene<'a> {
         self.weather = climate.carry_over(self.weather).unwrap_or_else(|| climate.roll(roller));
     }
 
-    /// Other evaluators know only the world's own places, so an added one goes by the id of the
-    /// place that it lies in.
+    /// The party's place for the other evaluators, which know only the world's own: an added one
+    /// goes by the id of the place that it lies in.
+    pub fn mapped_id(&self) -> String {
+        self.here().map(|here| here.place.id.clone()).unwrap_or_default()
+    }
+
     pub fn venue(&self) -> Venue {
-        let id = self.here().map(|here| here.place.id.clone()).unwrap_or_default();
         let name = self.place().unwrap_or_default().name;
         let rank = self.here().and_then(Located::town).and_then(|town| town.place.rank);
         let market_size = self.size().and_then(|size| self.sizes.in_market(size, rank));
         Venue {
             clock: Some(self.clock.into()),
-            place_id: id,
+            place_id: self.mapped_id(),
             place_name: name,
             market_size: market_size.unwrap_or_default().to_owned(),
             market_day: self.position.market_day,

@@ -113,3 +113,10 @@ impl Clock {
         (value as u32).min(self.segments)
     }
 }
+
+impl Quest {
+    /// Whether the quest is done while its flag holds `value`.
+    pub fn is_done(&self, value: FlagValue) -> bool {
+        value.number() >= f64::from(self.goal.unwrap_or(1))
+    }
+}

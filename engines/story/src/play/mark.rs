@@ -18,6 +18,7 @@ pub fn mark(script: Option<&Script>, request: MarkRequest) -> Result<MarkRespons
         return Ok(MarkResponse { state: request.state, answers, view, ..Default::default() });
     };
     let mut story = Story::load(script, &request.state, &request.party.unwrap_or_default())?;
+    let completed = story.state.completed.len();
     let earlier_marks = story.memory.marked.len();
     let answers = request.commands.iter().map(|command| {
         let subject = subject(command).unwrap_or(Subject::Flag(""));
@@ -29,7 +30,7 @@ pub fn mark(script: Option<&Script>, request: MarkRequest) -> Result<MarkRespons
     });
     Ok(MarkResponse {
         answers: answers.collect(),
-        signals: Vec::new(),
+        signals: story.completions(completed, Origin::StoryMark),
         view: Some(view::of(&story)),
         marked: story.memory.marked.iter().skip(earlier_marks).map(|it| it.id.clone()).collect(),
         state: story.save(),

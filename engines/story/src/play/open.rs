@@ -24,6 +24,7 @@ pub fn open(script: Option<&Script>, request: OpenRequest) -> Result<OpenRespons
     };
     let (party, venue) = (request.party.unwrap_or_default(), request.venue.unwrap_or_default());
     let mut story = Story::load(script, &request.state, &party)?;
+    let completed = story.state.completed.len();
     let last_turn = story.begin_turn();
     let unfilled = unfilled_clocks(&story, &last_turn);
 
@@ -55,7 +56,7 @@ pub fn open(script: Option<&Script>, request: OpenRequest) -> Result<OpenRespons
 
     Ok(OpenResponse {
         opening: telling.into_opening(),
-        signals: Vec::new(),
+        signals: story.completions(completed, Origin::StoryEvent),
         prompt: Some(PromptSections { standing: script.standing.clone(), turn }),
         view: Some(view::of(&story)),
         fired: story.memory.fired.clone(),

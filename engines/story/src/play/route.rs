@@ -41,6 +41,11 @@ impl<'a> Route<'a> {
                 // The cascade saw these as it made them.
                 Origin::StoryEvent => {}
                 Origin::Client => {
+                    // Before the first turn, the story has not heard where the party is.
+                    if route.here.id != moved.from_place_id {
+                        route.here = atlas.position(&moved.from_place_id);
+                        route.set_out_from = route.here.clone();
+                    }
                     route.go(story, there, |_| false);
                     route.walked = true;
                 }

@@ -3,7 +3,7 @@
 use loremesh_diagnostics::Fault;
 use loremesh_proto::state;
 use loremesh_proto::story::v1::{StoryState, TurnMemory};
-use loremesh_proto::turn::v1::PartyFacts;
+use loremesh_proto::turn::v1::{Origin, PartyFacts, QuestDone, Signal, signal};
 use loremesh_text::fold;
 
 use crate::format::{FlagKind, FlagValue, Presence};
@@ -65,6 +65,12 @@ impl<'s> Story<'s> {
         state::encode(STATE_FORMAT, &self.state)
     }
 
+    /// A signal for each quest first completed since there were `earlier` such quests.
+    pub fn completions(&self, earlier: usize, origin: Origin) -> Vec<Signal> {
+        let ids = self.state.completed.iter().skip(earlier).cloned();
+        ids.map(|id| Signal::new(origin, signal::Kind::QuestDone(QuestDone { id }))).collect()
+    }
+
     /// Starts a turn, and gives what was remembered of the last.
     pub fn begin_turn(&mut self) -> TurnMemory {
         self.firings.iter_mut().for_each(|firing| firing.this_turn = false);
@@ -80,6 +86,14 @@ impl<'s> Story<'s> {
     /// Sets a flag within its bounds, and gives the result.
     pub fn set(&mut self, flag: &Flag, value: FlagValue) -> FlagValue {
         let (id, value) = (flag.declared.id.clone(), flag.declared.clamp(value));
+        let completes = flag
+            .declared
+            .quest
+            .as_ref()
+            .is_some_and(|quest| !quest.is_done(self.value(flag)) && quest.is_done(value));
+        if completes && !self.state.completed.contains(&id) {
+            self.state.completed.push(id.clone());
+        }
         match value {
             FlagValue::Bool(value) => _ = self.state.bools.insert(id, value),
             FlagValue::Number(value) => _ = self.state.numbers.insert(id, value),

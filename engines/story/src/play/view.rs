@@ -55,7 +55,7 @@ fn quest(story: &Story<'_>, flag: &Flag) -> Option<Quest> {
         id: flag.declared.id.clone(),
         title: quest.title.clone(),
         text: quest.text.clone(),
-        done: value >= f64::from(quest.goal.unwrap_or(1)),
+        done: quest.is_done(story.value(flag)),
         progress: quest.goal.map(|goal| value.min(goal.into())),
         goal: quest.goal,
     })

@@ -171,8 +171,8 @@ impl Game {
     }
 
     pub fn go(&mut self, origin: Origin, place: &str) {
-        self.place = place.into();
-        let moved = Moved { place_id: place.into() };
+        let from_place_id = std::mem::replace(&mut self.place, place.into());
+        let moved = Moved { place_id: place.into(), from_place_id };
         self.signals.push(Signal::new(origin, signal::Kind::Moved(moved)));
     }
 

@@ -59,3 +59,16 @@ fn a_music_cue_lasts_until_it_is_ended() {
     let music = [(); 3].map(|()| game.open().view.unwrap().progress.unwrap().music);
     assert_eq!(music, ["reeds", "reeds", ""]);
 }
+
+#[test]
+fn only_a_quests_first_completion_is_signalled() {
+    let quest = json!({"title": "Eels", "text": "Catch two.", "goal": 2});
+    let mut game = Game::new(json!({
+        "flags": [{"id": "eels", "kind": "number", "initial": 0, "gm": true, "quest": quest}],
+    }));
+    let signalled = [1, 2, 0, 3].map(|eels| {
+        game.open();
+        game.mark(&[format!("flag=eels value={eels}")]).signals.len()
+    });
+    assert_eq!(signalled, [0, 1, 0, 0]);
+}

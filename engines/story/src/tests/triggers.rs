@@ -253,3 +253,13 @@ fn step_fires_on_the_turn_after_a_walk_crosses_its_cell() {
     game.signals.push(Signal::new(Origin::Client, signal::Kind::Crossed(crossed)));
     assert_eq!([game.fired(), game.fired()], ["on", ""]);
 }
+
+#[test]
+fn a_walk_before_the_first_turn_is_a_departure_and_a_journey() {
+    let mut game = Game::new(json!({"events": [
+        once("leave", json!({"on": "leave", "place": VALE})),
+        once("travel", json!({"on": "travel", "from": FORD, "to": TOR})),
+    ]}));
+    game.go(Origin::Client, TOR);
+    assert_eq!(game.fired(), "leave travel");
+}

@@ -55,8 +55,7 @@ pub fn answer(scene: &mut Scene, command: &Command, applied: &mut Applied) -> Re
     let Some(PlaceView { id: place_id, name }) = arrived else { return record };
     let note =
         near.map(|near| format!("{name:?} is not on the world's map; did you mean {near:?}?"));
-    let moved =
-        Moved { place_id: scene.here().map(|here| here.place.id.clone()).unwrap_or_default() };
+    let moved = Moved { place_id: scene.mapped_id(), ..Moved::default() };
     applied.signals.push(Signal::new(command.origin(), signal::Kind::Moved(moved)));
     record
         .noting(note.unwrap_or_default())

@@ -1,5 +1,7 @@
 //! Morale's events, tiers and drift.
 
+use loremesh_proto::turn::v1::{Origin, QuestDone, Signal, signal};
+
 use super::table::{Table, refusals};
 use crate::morale::Morale;
 
@@ -42,4 +44,12 @@ fn morale_drifts_at_each_quarter_day_before_the_turns_events_and_never_past_fift
     assert_eq!(table.morale(), 36);
     table.turn("", &["morale event=treasure_found", "world days=30"]);
     assert_eq!(table.morale(), 56);
+}
+
+#[test]
+fn a_completed_quest_lifts_morale_with_no_tag() {
+    let mut table = Table::new(None);
+    let done = Signal::new(Origin::StoryMark, signal::Kind::QuestDone(QuestDone::default()));
+    table.play("", Vec::new(), vec![done]);
+    assert_eq!(table.morale(), 60);
 }

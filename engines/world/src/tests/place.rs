@@ -10,7 +10,10 @@ const SIZES: &[(&str, &str)] =
     &[("hamlet", "Hamlet"), ("village", "Village"), ("town", "market town")];
 
 fn moved(origin: Origin, place_id: &str) -> Signal {
-    Signal::new(origin, signal::Kind::Moved(Moved { place_id: place_id.into() }))
+    Signal::new(
+        origin,
+        signal::Kind::Moved(Moved { place_id: place_id.into(), ..Moved::default() }),
+    )
 }
 
 #[test]

@@ -40,6 +40,7 @@ fn walks_before_a_turn_merge_into_one_whose_signals_are_bounded() {
     let kinds: Vec<_> = table.signals.iter().filter_map(|signal| signal.kind.as_ref()).collect();
     let [Kind::Crossed(crossed), Kind::Moved(moved)] = kinds[..] else { panic!("{kinds:?}") };
     assert_eq!((crossed.cells.len(), &*crossed.place_id, &*moved.place_id), (2000, "p1", "p2"));
+    assert_eq!(moved.from_place_id, "p1");
     assert_has(&table.tell(), &["from Aldby to Norrend: 25 days 12 hours"]);
 }
 

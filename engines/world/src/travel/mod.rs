@@ -101,7 +101,7 @@ impl<'a> Scene<'a> {
         roller: &mut Roller,
     ) -> Result<Trip, Fault> {
         let Plan { trip, end } = self.plan(goal)?;
-        let mut journey = self.take_journey();
+        let (mut journey, from) = (self.take_journey(), self.mapped_id());
         let add = |total: &mut u64| *total = total.saturating_add(trip.minutes);
         match end {
             End::Overworld(place) => {
@@ -139,7 +139,7 @@ impl<'a> Scene<'a> {
         if !trip.legs.is_empty() && roller.die(100) <= Action::Travel.weather_chance() {
             self.roll_weather(roller);
         }
-        signals::arrive(pending, self.here().map_or("", |here| &here.place.id));
+        signals::arrive(pending, from, self.mapped_id());
         Ok(trip)
     }
 

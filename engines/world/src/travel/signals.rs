@@ -6,11 +6,18 @@ use loremesh_proto::world::v1::Trip;
 
 const MOST_CELLS: usize = 2000;
 
-pub fn arrive(pending: &mut Vec<Signal>, place_id: &str) {
-    pending.retain(|signal| {
-        signal.origin() != Origin::Client || !matches!(signal.kind, Some(Kind::Moved(_)))
+/// A later walk goes on from the end of an earlier one, so only the end changes.
+pub fn arrive(pending: &mut Vec<Signal>, from_place_id: String, place_id: String) {
+    let mut walks = pending.iter_mut().filter(|signal| signal.origin() == Origin::Client);
+    let earlier = walks.find_map(|signal| match &mut signal.kind {
+        Some(Kind::Moved(moved)) => Some(moved),
+        _ => None,
     });
-    pending.push(Signal::new(Origin::Client, Kind::Moved(Moved { place_id: place_id.into() })));
+    match earlier {
+        Some(moved) => moved.place_id = place_id,
+        None => pending
+            .push(Signal::new(Origin::Client, Kind::Moved(Moved { place_id, from_place_id }))),
+    }
 }
 
 /// The cell that a walk starts on is not crossed.
