@@ -106,7 +106,7 @@ impl Worlds {
 
     async fn show(&self, request: ShowRequest) -> Result<ShowResponse> {
         let documents = self.documents(&request.world_digest, &request.story_digest).await?;
-        Ok(engine::show(documents.setting(), request)?)
+        Ok(off_thread(move || engine::show(documents.setting(), request)).await??)
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {

@@ -20,6 +20,8 @@ pub struct Heard<'s> {
 impl Scene<'_> {
     pub fn report(&mut self, text: String, at: Option<Located>, when: Clock) {
         let place_id = at.map(|at| at.place.id.clone()).unwrap_or_default();
+        // The same thing happening again is told once.
+        self.changes.news.retain(|old| old.text != text || old.place_id != place_id);
         remember(&mut self.changes.news, Happening { text, minutes: when.0, place_id }, NEWS_KEPT);
     }
 

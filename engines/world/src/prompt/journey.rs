@@ -21,7 +21,8 @@ pub fn journey(scene: &Scene, journey: &Journey) -> String {
         let by =
             if ways.is_empty() { String::new() } else { format!(", by {}", ways.join(" and ")) };
         let (from, time) = (name(&journey.from), span(journey.overworld_minutes));
-        lines.0.push(format!("The party travelled from {from} to {here}: {time}{by}."));
+        let to = if from == here { "and back".to_owned() } else { format!("to {here}") };
+        lines.0.push(format!("The party travelled from {from} {to}: {time}{by}."));
     }
     if let Some(town) = scene.town().filter(|_| journey.town_minutes > 0)
         && let Some(stop) = town.stop(&scene.position.building_id)

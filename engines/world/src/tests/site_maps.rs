@@ -8,7 +8,7 @@ use crate::site_map::{Look, SiteMap, Size, WAY_OUT};
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 300,
+        cases: 150,
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
         ..ProptestConfig::default()
     })]

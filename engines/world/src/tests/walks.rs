@@ -85,6 +85,9 @@ fn a_town_walk_keeps_to_the_streets_and_a_named_place_becomes_the_current_one() 
     );
     table.walk(building("h0")).unwrap();
     assert_eq!(table.venue.place_id, "p1");
+    for stop in table.show(Subject::Town, false).town.unwrap().stops {
+        assert_eq!(stop.minutes, table.preview(building(&stop.id)).ok().map(|trip| trip.minutes));
+    }
 
     table.turn("", &["place name=The Fleece"]);
     assert_eq!(table.preview(place("p1")).unwrap().cells.len(), 14);

@@ -55,8 +55,8 @@ pub fn quoted(id: &str) -> String {
 }
 
 /// A walk of any length takes a minute at least.
-fn minutes_for(steps: usize, steps_a_minute: u64) -> u64 {
-    ((steps as u64 + steps_a_minute / 2) / steps_a_minute).max(1)
+fn minutes_for(steps: u64, steps_a_minute: u64) -> u64 {
+    ((steps + steps_a_minute / 2) / steps_a_minute).max(1)
 }
 
 impl From<Cell> for turn::Cell {
@@ -72,7 +72,7 @@ impl From<turn::Cell> for Cell {
 }
 
 fn trip_over(path: Vec<Cell>, to: String, steps_a_minute: u64) -> Trip {
-    let minutes = minutes_for(path.len().saturating_sub(1), steps_a_minute);
+    let minutes = minutes_for(path.len().saturating_sub(1) as u64, steps_a_minute);
     Trip { to, minutes, legs: Vec::new(), cells: path.into_iter().map(Into::into).collect() }
 }
 

@@ -1,6 +1,8 @@
 //! Finds the way through a town, by its streets wherever they serve.
 
-use pathfinding::prelude::astar;
+use std::collections::BTreeMap;
+
+use pathfinding::prelude::{astar, dijkstra_reach};
 
 use crate::file::grid::{Cell, Grid};
 use crate::file::town::Town;
@@ -56,15 +58,35 @@ impl Streets {
 
     /// The cells of the best walk, both ends included. `built_on` tells of buildings added in play.
     pub fn path(&self, from: Cell, to: Cell, built_on: impl Fn(Cell) -> bool) -> Option<Vec<Cell>> {
-        let cost = |cell: Cell| match self.going.get(self.grid.index(cell)?)? {
-            _ if cell == to => Some((cell, 1)),
+        // Whatever is painted before a door, the last step reaches it.
+        let step = |cell| if cell == to { Some((cell, 1)) } else { self.step(cell, &built_on) };
+        let steps = |cell: &Cell| cell.beside().filter_map(&step);
+        let found = astar(&from, steps, |cell| cell.steps_to(to).into(), |cell| *cell == to);
+        found.map(|(path, _)| path)
+    }
+
+    /// Tells how many steps the best walk to any door takes, from one search of the whole town.
+    pub fn steps_from<B: Fn(Cell) -> bool>(
+        &self,
+        from: Cell,
+        built_on: B,
+    ) -> impl Fn(Cell) -> Option<u64> + use<B> {
+        let steps = |cell: &Cell| cell.beside().filter_map(|next| self.step(next, &built_on));
+        let costs: BTreeMap<_, _> =
+            dijkstra_reach(&from, steps).map(|it| (it.node, it.total_cost)).collect();
+        move |door| {
+            let cost = door.beside().filter_map(|last| costs.get(&last)).min()?;
+            Some(cost / OFF_THE_STREETS + cost % OFF_THE_STREETS + 1)
+        }
+    }
+
+    /// What it costs to step on a cell, if it can be stepped on.
+    fn step(&self, cell: Cell, built_on: impl Fn(Cell) -> bool) -> Option<(Cell, u64)> {
+        match self.going.get(self.grid.index(cell)?)? {
+            Going::Blocked => None,
             _ if built_on(cell) => None,
             Going::Street => Some((cell, 1)),
             Going::Open => Some((cell, OFF_THE_STREETS)),
-            Going::Blocked => None,
-        };
-        let steps = |cell: &Cell| cell.beside().filter_map(&cost);
-        let found = astar(&from, steps, |cell| cell.steps_to(to).into(), |cell| *cell == to);
-        found.map(|(path, _)| path)
+        }
     }
 }

@@ -185,15 +185,25 @@ impl<'s, 'w: 's> TownNow<'s, 'w> {
         self.stops().find(|stop| stop.place_id == Some(place_id))
     }
 
-    fn path_to(&self, stop: &Stop) -> Option<Vec<Cell>> {
-        let streets = self.settlement.ties.streets.get_or_init(|| Streets::of(self.layout));
-        streets.path(self.party, stop.door, |cell| self.added.iter().any(|it| it.covers(cell)))
+    fn streets(&self) -> &'w Streets {
+        self.settlement.ties.streets.get_or_init(|| Streets::of(self.layout))
     }
 
-    /// `None` if the party is there already, or cannot get there.
-    pub fn minutes_to(&self, stop: &Stop) -> Option<u64> {
-        let steps = self.path_to(stop)?.len().saturating_sub(1);
-        (steps > 0).then(|| minutes_for(steps, STEPS_A_MINUTE))
+    fn is_built_on(&self, cell: Cell) -> bool {
+        self.added.iter().any(|added| added.covers(cell))
+    }
+
+    fn path_to(&self, stop: &Stop) -> Option<Vec<Cell>> {
+        self.streets().path(self.party, stop.door, |cell| self.is_built_on(cell))
+    }
+
+    /// For each of [`stops`](Self::stops), the minutes of the walk there: `None` if the party is
+    /// there already, or cannot get there.
+    pub fn minutes_away(&self) -> Vec<Option<u64>> {
+        let steps_to = self.streets().steps_from(self.party, |cell| self.is_built_on(cell));
+        let steps =
+            self.stops().map(|stop| steps_to(stop.door).filter(|_| stop.door != self.party));
+        steps.map(|steps| Some(minutes_for(steps?, STEPS_A_MINUTE))).collect()
     }
 
     /// Everyone in town, with the id of the stop where they are: at work by day, in the square in

@@ -1,5 +1,7 @@
 //! The town that the party is in, with who is where and how far each door is.
 
+use std::collections::BTreeMap;
+
 use loremesh_diagnostics::Fault;
 use loremesh_proto::world::v1::{PropView, TownStop, TownView};
 
@@ -8,21 +10,21 @@ use crate::scene::Scene;
 
 pub fn view(scene: &Scene) -> Result<TownView, Fault> {
     let town = scene.require_town()?;
-    let whereabouts: Vec<_> = town.whereabouts().collect();
-    let stops = town.stops().map(|stop| {
-        let people = whereabouts.iter().filter(|(_, at)| *at == stop.id);
-        TownStop {
-            id: stop.id.to_owned(),
-            name: scene.name_of(&stop),
-            kind: stop.kind().to_owned(),
-            place_id: scene.place_of(&stop).map(|place| place.id).unwrap_or_default(),
-            at: Some(stop.corner.into()),
-            width: stop.size.width,
-            height: stop.size.height,
-            door: Some(stop.door.into()),
-            people: people.map(|(person, _)| super::person(person)).collect(),
-            minutes: town.minutes_to(&stop).filter(|_| scene.map.is_none()),
-        }
+    let mut people = BTreeMap::<_, Vec<_>>::new();
+    for (person, stop_id) in town.whereabouts() {
+        people.entry(stop_id).or_default().push(super::person(person));
+    }
+    let stops = town.stops().zip(town.minutes_away()).map(|(stop, minutes)| TownStop {
+        id: stop.id.to_owned(),
+        name: scene.name_of(&stop),
+        kind: stop.kind().to_owned(),
+        place_id: scene.place_of(&stop).map(|place| place.id).unwrap_or_default(),
+        at: Some(stop.corner.into()),
+        width: stop.size.width,
+        height: stop.size.height,
+        door: Some(stop.door.into()),
+        people: people.remove(stop.id).unwrap_or_default(),
+        minutes: minutes.filter(|_| scene.map.is_none()),
     });
     let layout = town.layout;
     let decorations = layout.deco.iter().map(|prop| PropView {
