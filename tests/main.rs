@@ -18,6 +18,7 @@ mod library;
 mod maps;
 mod one_port;
 mod packages;
+mod party;
 mod ruleset_cache;
 mod stories;
 #[cfg(unix)]

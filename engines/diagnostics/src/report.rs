@@ -88,6 +88,11 @@ impl Report {
         self.errors.borrow().iter().map(|finding| finding.problem.clone()).collect()
     }
 
+    /// The warnings reported so far, with no line or column.
+    pub fn warnings(&self) -> Vec<Problem> {
+        self.warnings.borrow().iter().map(|finding| finding.problem.clone()).collect()
+    }
+
     /// Adds the problems of a file that lies beside this one, already located.
     pub fn adopt(&self, file: &str, problems: Vec<Problem>) {
         for problem in problems {

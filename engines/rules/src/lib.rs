@@ -19,11 +19,13 @@ pub mod sheet;
 mod turn;
 mod validate;
 
+pub use catalog::list_entries;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
+pub use party::{absorb, compare, describe, edit_party, read_sheet};
 pub use rulebook::{CACHE_FORMAT, Rulebook};
 pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset};
 pub use sheet::view_sheet;
-pub use turn::{apply, describe, start};
+pub use turn::{apply, start};
 
 #[cfg(test)]
 mod tests;

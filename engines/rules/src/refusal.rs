@@ -43,6 +43,11 @@ impl Refusal {
         Self { detail: Some(detail), ..self }
     }
 
+    /// What went wrong, and how to mend it.
+    pub fn note(&self) -> &str {
+        &self.note
+    }
+
     /// Ends `tag` as refused.
     pub fn on(&self, tag: Tag) -> Record {
         let record = match &self.detail {

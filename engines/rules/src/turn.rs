@@ -2,15 +2,12 @@
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_dice::Roller;
-use loremesh_proto::rules::v1::{
-    ApplyRequest, ApplyResponse, DescribeRequest, DescribeResponse, Member, Phase, StartRequest,
-    StartResponse,
-};
+use loremesh_proto::rules::v1::{ApplyRequest, ApplyResponse, Phase, StartRequest, StartResponse};
 use loremesh_proto::turn::v1::{Answer, Command, Signal, Venue};
 
 use crate::party::{self, Party};
 use crate::refusal::Refusal;
-use crate::{Rulebook, checks, commands, items, prompt, sheet};
+use crate::{Rulebook, checks, commands, items, prompt};
 
 /// What the tags of one call share.
 pub(crate) struct Turn<'a> {
@@ -99,19 +96,4 @@ pub fn apply(book: Option<&Rulebook>, request: ApplyRequest) -> Result<ApplyResp
         }),
         state: party.store(),
     })
-}
-
-/// Computes the party's sheets and bags.
-pub fn describe(
-    book: Option<&Rulebook>,
-    request: DescribeRequest,
-) -> Result<DescribeResponse, Fault> {
-    let party = Party::load(book, &request.state)?;
-    let members = party.members.iter().map(|member| Member {
-        name: member.name().to_owned(),
-        sheet: book.map(|book| sheet::view(member.sheet(), &member.read(book))),
-        bag: items::stacks(book, &member.bag),
-        bag_totals: book.map(|book| items::totals(book, member)),
-    });
-    Ok(DescribeResponse { members: members.collect() })
 }

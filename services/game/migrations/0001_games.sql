@@ -46,6 +46,16 @@ CREATE TABLE states (
     FOREIGN KEY (tenant, game) REFERENCES games ON DELETE CASCADE
 );
 
+-- Hand edits of the party, numbered from 1, in a form that only the rules read.
+CREATE TABLE party_edits (
+    tenant  TEXT   NOT NULL,
+    game    TEXT   NOT NULL,
+    number  BIGINT NOT NULL,
+    content BYTEA  NOT NULL,
+    PRIMARY KEY (tenant, game, number),
+    FOREIGN KEY (tenant, game) REFERENCES games ON DELETE CASCADE
+);
+
 CREATE TABLE checkpoints (
     tenant TEXT   NOT NULL,
     game   TEXT   NOT NULL,

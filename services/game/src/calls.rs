@@ -6,8 +6,10 @@ mod games;
 mod head;
 mod history;
 mod maps;
+mod party;
 mod story;
 mod turns;
+mod upgrade;
 
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result};

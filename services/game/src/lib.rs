@@ -4,6 +4,7 @@
 //! knows no game rules, and it alone writes play: once per change, in one transaction.
 
 mod calls;
+mod edits;
 mod evaluators;
 mod store;
 mod turn;
@@ -62,6 +63,12 @@ serve_calls! {
     list_games(ListGamesRequest) -> ListGamesResponse;
     delete_game(DeleteGameRequest) -> DeleteGameResponse;
     get_party(GetPartyRequest) -> GetPartyResponse;
+    add_member(AddMemberRequest) -> AddMemberResponse;
+    edit_member(EditMemberRequest) -> EditMemberResponse;
+    remove_member(RemoveMemberRequest) -> RemoveMemberResponse;
+    export_sheet(ExportSheetRequest) -> ExportSheetResponse;
+    list_catalog_entries(ListCatalogEntriesRequest) -> ListCatalogEntriesResponse;
+    upgrade_ruleset(UpgradeRulesetRequest) -> UpgradeRulesetResponse;
     begin_turn(BeginTurnRequest) -> BeginTurnResponse;
     commit_turn(CommitTurnRequest) -> CommitTurnResponse;
     cancel_turn(CancelTurnRequest) -> CancelTurnResponse;

@@ -6,6 +6,7 @@ mod entries;
 mod games;
 mod history;
 mod idle;
+mod party_edits;
 mod receipts;
 
 use std::sync::Arc;

@@ -34,6 +34,11 @@ serve_calls! {
     RulesEvaluatorService, Evaluator,
     start(StartRequest) -> StartResponse;
     apply(ApplyRequest) -> ApplyResponse;
+    edit_party(EditPartyRequest) -> EditPartyResponse;
+    absorb(AbsorbRequest) -> AbsorbResponse;
+    read_sheet(ReadSheetRequest) -> ReadSheetResponse;
+    list_entries(ListEntriesRequest) -> ListEntriesResponse;
+    compare(CompareRequest) -> CompareResponse;
     describe(DescribeRequest) -> DescribeResponse;
 }
 
@@ -47,6 +52,37 @@ impl Evaluator {
 
     async fn apply(&self, request: ApplyRequest) -> Result<ApplyResponse> {
         Ok(engine::apply(self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(), request)?)
+    }
+
+    async fn edit_party(&self, request: EditPartyRequest) -> Result<EditPartyResponse> {
+        Ok(engine::edit_party(
+            self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(),
+            request,
+        )?)
+    }
+
+    async fn absorb(&self, request: AbsorbRequest) -> Result<AbsorbResponse> {
+        Ok(engine::absorb(self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(), request)?)
+    }
+
+    async fn read_sheet(&self, request: ReadSheetRequest) -> Result<ReadSheetResponse> {
+        Ok(engine::read_sheet(
+            self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(),
+            request,
+        )?)
+    }
+
+    async fn list_entries(&self, request: ListEntriesRequest) -> Result<ListEntriesResponse> {
+        Ok(engine::list_entries(
+            self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(),
+            request,
+        )?)
+    }
+
+    async fn compare(&self, request: CompareRequest) -> Result<CompareResponse> {
+        let old = self.rulebooks.get(request.old.as_ref()).await?;
+        let new = self.rulebooks.get(request.new.as_ref()).await?;
+        Ok(engine::compare(old.as_deref(), new.as_deref(), request)?)
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {

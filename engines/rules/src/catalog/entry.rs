@@ -45,7 +45,7 @@ pub struct EntryRow {
     /// Number columns that follow the sheet.
     #[serde(default)]
     pub scaled: BTreeMap<String, Scaled>,
-    pub stands_for: Unread,
+    pub stands_for: Option<Scalar>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -3,12 +3,14 @@
 mod check;
 mod creature;
 mod entry;
+mod picker;
 
 use serde::Deserialize;
 
 pub(crate) use self::check::{check_entries, check_headers, check_source};
 pub use self::creature::*;
 pub use self::entry::*;
+pub use self::picker::list_entries;
 use crate::format::{Definition, Keyed, Unread, named};
 
 #[derive(Debug, Clone, Deserialize)]

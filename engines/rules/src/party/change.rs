@@ -67,7 +67,7 @@ impl Party {
         Ok(name)
     }
 
-    fn dismiss(&mut self, place: usize) -> Result<String, Refusal> {
+    pub(super) fn dismiss(&mut self, place: usize) -> Result<String, Refusal> {
         let name = self.member(place)?.name().to_owned();
         if place == 0 {
             return Err(Refusal::new("not-allowed", "The player cannot leave the party."));

@@ -1,8 +1,11 @@
 //! The party, and finding a member by name.
 
 mod change;
+mod edits;
 mod member;
+mod merge_patch;
 mod shared;
+mod views;
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_proto::rules::v1::{NewMember, State};
@@ -11,8 +14,10 @@ use loremesh_proto::turn::v1::{MarketSize, PartyFacts};
 use loremesh_text::{cut, name_key};
 
 pub(crate) use self::change::answer;
+pub use self::edits::{absorb, edit_party};
 pub(crate) use self::member::Member;
 pub(crate) use self::shared::SharedSheet;
+pub use self::views::{compare, describe, read_sheet};
 use crate::Rulebook;
 use crate::refusal::{LONGEST_VALUE, Refusal};
 

@@ -9,7 +9,7 @@ use crate::format::{List, Scalar};
 use crate::refusal::Refusal;
 
 /// The key of a row that says which catalog entry it was copied from.
-const ORIGIN: &str = "_catalog";
+pub(crate) const ORIGIN: &str = "_catalog";
 
 /// A row that was picked from a catalog.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Reading a sheet that was written for an older layout.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeBounds;
 
 use loremesh_text::fold;
 
@@ -11,17 +12,21 @@ use crate::format::{
 };
 
 impl Layout {
-    /// The steps from layout `version` on, in the order that they run.
-    fn steps_from(&self, version: u32) -> impl Iterator<Item = &MigrationStep> {
-        let mut entries: Vec<&Migration> =
-            self.migrations.iter().flatten().filter(|entry| entry.from >= version).collect();
+    /// The steps that lead on from these layouts, in the order that they run.
+    fn steps_from(&self, layouts: impl RangeBounds<u32>) -> impl Iterator<Item = &MigrationStep> {
+        let mut entries: Vec<&Migration> = self
+            .migrations
+            .iter()
+            .flatten()
+            .filter(|entry| layouts.contains(&entry.from))
+            .collect();
         entries.sort_by_key(|entry| entry.from);
         entries.into_iter().flat_map(|entry| &entry.steps)
     }
 
     /// The steps that would move something in `live`. Live state has no version, so all may.
     pub(crate) fn live_routes<'l>(&'l self, live: &'l Live) -> impl Iterator<Item = &'l RouteLive> {
-        let routes = self.steps_from(0).filter_map(|step| {
+        let routes = self.steps_from(..).filter_map(|step| {
             if let MigrationStep::RouteLive(route) = step { Some(route) } else { None }
         });
         routes.filter(|route| match route.sort {
@@ -36,11 +41,16 @@ impl Layout {
 impl Sheet {
     /// Brings the sheet to the layout. One from a newer layout keeps its version.
     pub(crate) fn migrate(&mut self, layout: &Layout) {
-        if self.v < layout.version {
-            layout.steps_from(self.v).for_each(|step| self.build.take_step(step));
-            self.v = layout.version;
-        }
+        self.migrate_to(layout, layout.version);
         self.sum_cells(layout);
+    }
+
+    /// Takes only the steps up to an earlier `version` of the layout.
+    pub(crate) fn migrate_to(&mut self, layout: &Layout, version: u32) {
+        if self.v < version {
+            layout.steps_from(self.v..version).for_each(|step| self.build.take_step(step));
+            self.v = version;
+        }
     }
 }
 

@@ -17,7 +17,7 @@ mod wounds;
 
 pub(crate) use build::MOST_BYTES;
 pub use build::{Build, Row, Sheet};
-pub(crate) use entries::{HeldEntry, origin};
+pub(crate) use entries::{HeldEntry, ORIGIN, origin};
 pub(crate) use live::{LARGEST, Live, Points, Rested};
 pub(crate) use plan::Plan;
 pub(crate) use pools::PoolSlot;

@@ -62,7 +62,7 @@ impl Games {
             name: request.name,
             revision: ROOT_ENTRY,
             head: ROOT_ENTRY,
-            setup: StoredSetup { shown: Some(shown), ruleset: pins.ruleset, seed },
+            setup: StoredSetup { shown: Some(shown), ruleset: pins.ruleset, seed, party_edits: 0 },
             world_digest: pins.world_digest,
             story_digest: pins.story_digest,
         };
@@ -70,7 +70,7 @@ impl Games {
             id: ROOT_ENTRY,
             lineage: Lineage::default(),
             states: States { story: Vec::new(), world: world.state, rules: rules.state },
-            carry: Carry { seed, venue: world.venue, party: rules.party, signals: Vec::new() },
+            carry: Carry { seed, venue: world.venue, party: rules.party, ..Carry::default() },
         };
         Ok((game, root))
     }
@@ -108,19 +108,16 @@ impl Games {
         let source = GameKey::named(&request.game_id)?;
         let once = Once::new(&source, "branch", &request.request_id, &request)?;
         let attempt = async {
-            let Position { game, entry, .. } =
-                self.store.position(&source, request.entry_id).await?;
-            let name = if request.name.is_empty() { game.name } else { request.name };
-            let branch = GameRow {
-                key: GameKey::fresh()?,
-                name,
-                revision: entry.id,
-                head: entry.id,
-                ..game
-            };
-            let response =
-                BranchGameResponse { game: Some(self.evaluators.describe(&branch, &entry).await?) };
-            self.store.branch(&source, &branch, &once, &response).await?;
+            let mut start = self.store.position(&source, request.entry_id).await?;
+            start.game.revision = start.entry.id;
+            let mut branch = self.go_to(start).await?;
+            branch.game.key = GameKey::fresh()?;
+            if !request.name.is_empty() {
+                branch.game.name = request.name;
+            }
+            let game = Some(self.evaluators.describe(&branch.game, &branch.entry).await?);
+            let response = BranchGameResponse { game };
+            self.store.branch(&source, branch.change(), &once, &response).await?;
             Ok(response)
         };
         self.store.once(&once, attempt).await

@@ -7,7 +7,7 @@ use prost::Message;
 
 use super::no_turn;
 use crate::Games;
-use crate::store::{Change, GameKey, GameRow, Once, Position, ROOT_ENTRY};
+use crate::store::{GameKey, GameRow, Once, Position, ROOT_ENTRY};
 
 impl Games {
     pub(crate) async fn select_swipe(
@@ -57,10 +57,10 @@ impl Games {
         once: &Once,
         respond: impl FnOnce(Option<Game>) -> R,
     ) -> Result<R> {
-        let entry = self.store.position(&game.key, target).await?.entry;
-        let game = GameRow { head: target, ..game.next() };
-        let response = respond(Some(self.evaluators.describe(&game, &entry).await?));
-        self.store.apply(Change { game: &game, entry: None, token: None }, once, &response).await?;
+        let position = self.store.position(&game.key, target).await?;
+        let moved = self.go_to(Position { game, ..position }).await?;
+        let response = respond(Some(self.evaluators.describe(&moved.game, &moved.entry).await?));
+        self.store.apply(moved.change(), once, &response).await?;
         Ok(response)
     }
 }

@@ -71,6 +71,7 @@ impl Games {
             let (before, told) = self.store.turn(key, latest).await?;
             // The game stays as first read, so that a head move in between aborts the commit.
             parent = Position { game: parent.game, ..self.store.position(key, before).await? };
+            self.catch_up(&mut parent).await?;
             messages = if messages.is_empty() { told.messages } else { messages };
             action = if action.is_empty() { told.action } else { action };
             destination = destination.or(told.destination);

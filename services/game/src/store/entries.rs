@@ -25,6 +25,8 @@ pub(crate) struct Entry {
 pub(crate) struct Position {
     pub game: GameRow,
     pub entry: Entry,
+    /// The hashes of the entry's states as they are stored.
+    pub stored_hashes: [Vec<u8>; 3],
     /// How many entries follow this one directly.
     pub children: u32,
     /// How many of those are turns.
@@ -67,6 +69,7 @@ impl Store {
         let read = key.sql(
             "SELECT g.name, g.revision, g.head, g.setup, g.world_digest, g.story_digest,
                     e.id, e.parent, e.turn_count, e.previous_turn, e.latest_turn, e.latest_reply, e.carry,
+                    e.story_state, e.world_state, e.rules_state,
                     (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.story_state) AS story,
                     (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.world_state) AS world,
                     (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.rules_state) AS rules,
@@ -99,7 +102,15 @@ impl Store {
             return Err(Error::new(Code::UnknownEntry, format!("the game has no entry {id}")));
         }
         let game = GameRow::read(key, &row)?;
-        Ok(Position { game, entry, children: row.int("children")?, swipes: row.int("swipes")? })
+        let stored_hashes =
+            [row.bytes("story_state")?, row.bytes("world_state")?, row.bytes("rules_state")?];
+        Ok(Position {
+            game,
+            entry,
+            stored_hashes,
+            children: row.int("children")?,
+            swipes: row.int("swipes")?,
+        })
     }
 }
 
@@ -136,11 +147,12 @@ pub(super) async fn insert(
     Ok(())
 }
 
-/// Copies the head of `branch` and its ancestors from `source`, with their states.
+/// Copies the entry `last` and its ancestors from `source`, with their states.
 pub(super) async fn copy_line(
     transaction: &mut Transaction,
     source: &GameKey,
     branch: &GameRow,
+    last: u64,
 ) -> Result<()> {
     let entries = source.sql(
         "WITH RECURSIVE line (id) AS (
@@ -164,7 +176,7 @@ pub(super) async fn copy_line(
              UNION SELECT rules_state FROM entries WHERE tenant = $1 AND game = $3
          )",
     );
-    transaction.write(entries.text(&branch.key.id).int(branch.head)).await?;
+    transaction.write(entries.text(&branch.key.id).int(last)).await?;
     // Both copy nothing if the source has just been deleted.
     match transaction.write(states.text(&branch.key.id)).await? {
         0 => Err(source.unknown()),

@@ -9,7 +9,7 @@ use loremesh_runtime::{Error, Result};
 use loremesh_store::{Row, Transaction};
 use prost::Message;
 
-use super::{Entry, GameKey, Once, Store, entries, now};
+use super::{Entry, GameKey, Once, Store, entries, now, party_edits};
 
 #[derive(Debug, Clone)]
 pub(crate) struct GameRow {
@@ -84,17 +84,24 @@ impl Store {
         once.commit(transaction, response).await
     }
 
-    /// Makes `game` from the line of play that leads to the same head in `source`.
+    /// Makes a new game from the line of play in `source` that leads to the change's head.
     pub async fn branch(
         &self,
         source: &GameKey,
-        game: &GameRow,
+        change: Change<'_>,
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
+        let Change { game, entry, .. } = change;
+        let last_copied = entry.as_ref().map_or(game.head, |new| new.entry.lineage.parent);
         let mut transaction = self.db.begin().await?;
         insert(&mut transaction, game).await?;
-        entries::copy_line(&mut transaction, source, game).await?;
+        // Copied first: if the source is deleted in between, copying its line is what fails.
+        party_edits::copy(&mut transaction, source, game).await?;
+        entries::copy_line(&mut transaction, source, game, last_copied).await?;
+        if let Some(entry) = entry {
+            entries::insert(&mut transaction, &game.key, &entry).await?;
+        }
         once.commit(transaction, response).await
     }
 
@@ -105,11 +112,16 @@ impl Store {
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
+        once.commit(self.swap(change).await?, response).await
+    }
+
+    /// Writes a change, and leaves its transaction open.
+    pub(super) async fn swap(&self, change: Change<'_>) -> Result<Transaction> {
         let Change { game, entry, token } = change;
         let swap = game.key.sql(
             "UPDATE games
              SET revision = $3, head = $4, world_digest = $5, story_digest = $6,
-                 held_by = '', held_until = 0, updated_at = $7
+                 held_by = '', held_until = 0, updated_at = $7, setup = $9
              WHERE tenant = $1 AND id = $2 AND revision = $3 - 1 AND (held_until <= $7 OR held_by = $8)",
         );
         let swap = swap
@@ -118,9 +130,8 @@ impl Store {
             .text(&game.world_digest)
             .text(&game.story_digest);
         let mut transaction = self.db.begin().await?;
-        if transaction.write(swap.int(now().as_millis()).text(token.unwrap_or_default())).await?
-            == 0
-        {
+        let swap = swap.int(now().as_millis()).text(token.unwrap_or_default()).message(&game.setup);
+        if transaction.write(swap).await? == 0 {
             drop(transaction);
             return Err(self.why_refused(&game.key, Some(game.revision - 1)).await);
         }
@@ -130,7 +141,7 @@ impl Store {
         if let Some(entry) = entry {
             entries::insert(&mut transaction, &game.key, &entry).await?;
         }
-        once.commit(transaction, response).await
+        Ok(transaction)
     }
 
     pub async fn delete(&self, key: &GameKey, once: &Once, response: &impl Message) -> Result<()> {

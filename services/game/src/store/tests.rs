@@ -95,6 +95,10 @@ async fn count(store: &Store, query: &'static str) -> u32 {
     store.db.row(sql(query)).await.unwrap().unwrap().int("n").unwrap()
 }
 
+fn plain(game: &GameRow) -> Change<'_> {
+    Change { game, entry: None, token: None }
+}
+
 fn code<T>(outcome: Result<T>) -> Option<Code> {
     outcome.err().and_then(|error| error.code())
 }
@@ -152,7 +156,7 @@ async fn a_branch_outlives_its_source(location: &Location) {
 
     let source = store.head(&key).await.unwrap().game;
     let branch = GameRow { key: fresh_key("ours").await, revision: first, head: first, ..source };
-    store.branch(&key, &branch, &no_receipt(&key), &()).await.unwrap();
+    store.branch(&key, plain(&branch), &no_receipt(&key), &()).await.unwrap();
     store.delete(&key, &no_receipt(&key), &()).await.unwrap();
 
     assert_eq!(store.head(&branch.key).await.unwrap().entry.states.world, b"1");
@@ -161,7 +165,7 @@ async fn a_branch_outlives_its_source(location: &Location) {
     assert_eq!(count(&store, "SELECT count(*) AS n FROM checkpoints").await, 0);
     let orphan = GameRow { key: fresh_key("ours").await, ..branch };
     assert_eq!(
-        code(store.branch(&key, &orphan, &no_receipt(&key), &()).await),
+        code(store.branch(&key, plain(&orphan), &no_receipt(&key), &()).await),
         Some(Code::UnknownGame)
     );
 }

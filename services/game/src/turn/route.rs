@@ -18,7 +18,7 @@ use super::slots::Slots;
 use super::tags::Step;
 use super::telling::spoken_text;
 use crate::evaluators::Evaluators;
-use crate::store::{GameRow, Position, hashes};
+use crate::store::{GameRow, Position};
 
 /// What a turn begins with.
 pub(crate) struct Opening {
@@ -108,7 +108,7 @@ impl<'a> Route<'a> {
             lineage: Some(lineage),
             swipe: parent.swipes,
             states: Some(route.states),
-            stored_hashes: hashes(&parent.entry.states).into(),
+            stored_hashes: parent.stored_hashes.to_vec(),
             carry: Some(route.carry),
             opening_party,
             story: story.view,

@@ -1,0 +1,50 @@
+//! A game's list of hand edits to its party, which only grows.
+
+use loremesh_runtime::Result;
+use loremesh_store::Transaction;
+use prost::Message;
+
+use super::{Change, GameKey, GameRow, Once, Store};
+
+impl Store {
+    /// Applies a change whose game counts `edit` as its last.
+    pub async fn apply_edit(
+        &self,
+        change: Change<'_>,
+        edit: &[u8],
+        once: &Once,
+        response: &impl Message,
+    ) -> Result<()> {
+        let game = change.game;
+        let insert = game
+            .key
+            .sql("INSERT INTO party_edits (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
+        let mut transaction = self.swap(change).await?;
+        transaction.write(insert.int(game.setup.party_edits).bytes(edit)).await?;
+        once.commit(transaction, response).await
+    }
+
+    /// The edits that `game` counts, after its first `absorbed`.
+    pub async fn party_edits(&self, game: &GameRow, absorbed: u32) -> Result<Vec<Vec<u8>>> {
+        let read = game.key.sql(
+            "SELECT content FROM party_edits
+             WHERE tenant = $1 AND game = $2 AND number > $3 AND number <= $4 ORDER BY number",
+        );
+        let rows = self.db.rows(read.int(absorbed).int(game.setup.party_edits)).await?;
+        Ok(rows.iter().map(|row| row.bytes("content")).collect::<Result<_, _>>()?)
+    }
+}
+
+/// Copies the edits that `branch` counts from `source`.
+pub(super) async fn copy(
+    transaction: &mut Transaction,
+    source: &GameKey,
+    branch: &GameRow,
+) -> Result<()> {
+    let copy = source.sql(
+        "INSERT INTO party_edits (tenant, game, number, content)
+         SELECT tenant, $3, number, content FROM party_edits WHERE tenant = $1 AND game = $2 AND number <= $4",
+    );
+    transaction.write(copy.text(&branch.key.id).int(branch.setup.party_edits)).await?;
+    Ok(())
+}
