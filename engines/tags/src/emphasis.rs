@@ -1,6 +1,8 @@
 //! Markdown round a tag, or round several in a row.
 
-use crate::{Token, part, tail};
+use crate::{Flaw, Token, part, tail};
+
+const MARKS: [char; 4] = ['*', '_', '`', '~'];
 
 /// Moves the emphasis that wraps tags out of the prose on either side.
 pub(crate) fn separate(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
@@ -13,9 +15,7 @@ pub(crate) fn separate(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
             Token::Prose(text) if !row.is_empty() && text.trim().is_empty() => row.push(token),
             Token::Prose(after) => {
                 let (left, right) = if row.is_empty() { (0, 0) } else { wrapping(before, after) };
-                let kept = before.len() - left;
-                push_text(&mut done, Token::Prose, part(before, 0, kept));
-                push_text(&mut done, Token::Emphasis, tail(before, kept));
+                push_before(&mut done, before, left);
                 done.append(&mut row);
                 push_text(&mut done, Token::Emphasis, part(after, 0, right));
                 before = tail(after, right);
@@ -28,9 +28,20 @@ pub(crate) fn separate(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
             }
         }
     }
-    push_text(&mut done, Token::Prose, before);
+    // A reply that was cut off in a tag never closed the emphasis either.
+    let is_cut_off = matches!(row.last(), Some(Token::Flawed { flaw: Flaw::Truncated, .. }));
+    let unmarked = before.trim_end_matches(MARKS);
+    let is_dangling = is_cut_off && !unmarked.ends_with(|c: char| !c.is_whitespace());
+    let left = if is_dangling { before.len() - unmarked.len() } else { 0 };
+    push_before(&mut done, before, left);
     done.append(&mut row);
     done
+}
+
+/// Pushes prose whose last `marks` bytes are emphasis.
+fn push_before<'a>(tokens: &mut Vec<Token<'a>>, text: &'a str, marks: usize) {
+    push_text(tokens, Token::Prose, part(text, 0, text.len() - marks));
+    push_text(tokens, Token::Emphasis, tail(text, text.len() - marks));
 }
 
 fn push_text<'a>(tokens: &mut Vec<Token<'a>>, kind: fn(&'a str) -> Token<'a>, text: &'a str) {
@@ -43,8 +54,9 @@ fn push_text<'a>(tokens: &mut Vec<Token<'a>>, kind: fn(&'a str) -> Token<'a>, te
 fn wrapping(before: &str, after: &str) -> (usize, usize) {
     code_fence(before, after).unwrap_or_else(|| {
         let pairs = before.bytes().rev().zip(after.bytes());
-        let length =
-            pairs.take_while(|(left, right)| left == right && b"*_`~".contains(left)).count();
+        let length = pairs
+            .take_while(|(left, right)| left == right && MARKS.contains(&char::from(*left)))
+            .count();
         // In `*sighs*[tag]*leaves*` the marks belong to the words.
         let between_words = part(before, 0, before.len() - length)
             .ends_with(|c: char| !c.is_whitespace())

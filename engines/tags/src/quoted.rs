@@ -1,6 +1,6 @@
 //! A quoted value, whose quotes may be curly, escaped, nested or never closed.
 
-use crate::body::{is_separator, key, opener};
+use crate::body::{ends_or_has_key, ends_paragraph, is_separator, key, opens_tag};
 use crate::{part, tail};
 
 /// Each way to open a value, and the quotes that may close it.
@@ -35,11 +35,11 @@ pub(crate) fn read(text: &str) -> Option<Quoted> {
 /// Where the value ends, and the length of the quote there.
 ///
 /// A quote followed by the next key or the tag's end is surely the last. Failing that, the value
-/// ends at its last quote before any bracket, or else at the first bracket that could end the
-/// tag, so that a forgotten quote does not swallow the tags after it.
+/// ends at its last quote before any bracket, or else at the first bracket or blank line, so
+/// that a forgotten quote does not swallow the tags after it.
 fn find_end(inside: &str, closers: &[&str]) -> (usize, usize) {
     let mut fallback = None;
-    let mut bracket_seen = false;
+    let mut may_be_prose = false;
     let mut tag_may_have_ended = false;
     let mut in_quoted_tag = false;
     let mut depth = 0usize;
@@ -50,15 +50,19 @@ fn find_end(inside: &str, closers: &[&str]) -> (usize, usize) {
             (_, Some(_)) if in_quoted_tag => {}
             (_, Some(closer)) if ends_value(tail(rest, closer.len())) => return (at, closer.len()),
             (_, Some(_)) if tag_may_have_ended => break,
-            (_, Some(closer)) if !bracket_seen => fallback = Some((at, closer.len())),
+            (_, Some(closer)) if !may_be_prose => fallback = Some((at, closer.len())),
             ('\\', None) => drop(characters.next()),
             ('\n', _) if tag_may_have_ended => break,
-            ('[', _) if opener(rest).is_some() => {
+            ('\n', _) if ends_paragraph(rest) => {
+                fallback.get_or_insert((at, 0));
+                may_be_prose = true;
+            }
+            ('[', _) if opens_tag(rest) => {
                 fallback.get_or_insert((at, 0));
                 if in_quoted_tag || tag_may_have_ended {
                     break;
                 }
-                (in_quoted_tag, bracket_seen) = (true, true);
+                (in_quoted_tag, may_be_prose) = (true, true);
             }
             ('[', _) => depth += 1,
             (']', _) if depth > 0 => depth -= 1,
@@ -68,7 +72,7 @@ fn find_end(inside: &str, closers: &[&str]) -> (usize, usize) {
                     break;
                 }
                 fallback.get_or_insert((at, 0));
-                (tag_may_have_ended, bracket_seen) = (true, true);
+                (tag_may_have_ended, may_be_prose) = (true, true);
             }
             _ => {}
         }
@@ -81,5 +85,5 @@ fn ends_value(after: &str) -> bool {
     let next = after.trim_start_matches(is_separator);
     let past_word = next.trim_start_matches(|c: char| c.is_ascii_alphabetic()).trim_start();
     let has_word = next.len() < after.len() && past_word.len() < next.len();
-    next.starts_with(']') || key(next).is_some() || (has_word && key(past_word).is_some())
+    ends_or_has_key(next) || (has_word && key(past_word).is_some())
 }

@@ -69,22 +69,32 @@ impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
         let (mut prose_start, mut at) = (0, 0);
         while let Some(bracket) = tail(text, at).find('[').map(|offset| at + offset) {
             at = bracket + 1;
-            let Some((name, length)) = body::opener(tail(text, bracket)) else { continue };
-            let (name, body_start) = (name.to_ascii_lowercase(), bracket + length);
+            let Some(opener) = body::opener(tail(text, bracket)) else { continue };
+            let (name, body_start) = (opener.name(), bracket + opener.length);
             let rest = tail(text, body_start);
-            if !(self.is_known)(&name) && !body::is_structured(rest) {
+            let is_tag = (self.is_known)(&name) || (opener.has_colon && body::is_structured(rest));
+            if !is_tag {
                 continue;
             }
             let body = body::read(rest);
             let length = match body.end {
                 End::Bracket(offset) => offset + 1,
                 End::Text => cut_off_length(rest),
+                End::Line(offset) => match next_opener(tail(rest, offset)) {
+                    Some(distance) => {
+                        at = body_start + offset + distance;
+                        continue;
+                    }
+                    None => offset,
+                },
                 End::Opener(offset) => {
                     at = body_start + offset;
                     continue;
                 }
             };
-            self.push_prose(part(text, prose_start, bracket));
+            // Markdown may have escaped the bracket.
+            let before = part(text, prose_start, bracket);
+            self.push_prose(before.strip_suffix('\\').unwrap_or(before));
             self.push_tag(name, rest, body);
             at = body_start + length;
             prose_start = at;
@@ -103,10 +113,10 @@ impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
         let raw = match body.end {
             _ if self.tags > MAX_TAGS => Err(Flaw::TooMany),
             End::Bracket(_) if !(self.is_known)(&name) => Err(Flaw::Unknown),
-            End::Bracket(end) => Some(part(rest, 0, end).trim())
+            End::Bracket(end) => Some(part(rest, 0, end).trim_end_matches('\\').trim())
                 .filter(|raw| loremesh_text::length(raw) <= MAX_BODY_LENGTH)
                 .ok_or(Flaw::TooLong),
-            End::Text | End::Opener(_) => Err(Flaw::Truncated),
+            End::Line(_) | End::Text | End::Opener(_) => Err(Flaw::Truncated),
         };
         self.tokens.push(match raw {
             Ok(raw) => Token::Command(Command {
@@ -120,9 +130,15 @@ impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
     }
 }
 
+/// Where another tag opens, if it does so before any other bracket.
+fn next_opener(text: &str) -> Option<usize> {
+    text.find(['[', ']']).filter(|at| body::opens_tag(tail(text, *at)))
+}
+
 /// A tag that never closes takes the rest of its paragraph, and spares the story after it.
 fn cut_off_length(rest: &str) -> usize {
-    let is_blank_line =
-        |at: &usize| tail(rest, at + 1).trim_start_matches([' ', '\t', '\r']).starts_with('\n');
-    rest.match_indices('\n').map(|(at, _)| at).find(is_blank_line).unwrap_or(rest.len())
+    rest.match_indices('\n')
+        .map(|(at, _)| at)
+        .find(|at| body::ends_paragraph(tail(rest, *at)))
+        .unwrap_or(rest.len())
 }

@@ -36,6 +36,9 @@ fn any_case_and_any_quotes_read_alike() {
         r#"[story: flag=\"Old Bell\" add=\"1\"]"#,
         "[story: flag=Old Bell add=1]",
         "[story:\n  flag=Old Bell,\n  add=1\n]",
+        r#"\[story: flag="Old Bell" add=1\]"#,
+        r#"[**story:** flag=Old Bell add="1"\]"#,
+        r#"[story flag="Old Bell" add="1"]"#,
         r#"[story: add="9" flag="Old Bell"add="1"]"#,
     ] {
         assert_eq!(outline(tag), "<add=1|flag=Old Bell>", "in {tag}");
@@ -59,6 +62,7 @@ fn quotes_and_brackets_inside_a_value_do_not_end_it() {
 #[test]
 fn bare_words_are_kept_apart() {
     assert_outlines(&[
+        ("[map: new\\_name=X\n  quietly]", "<new_name=X|quietly>"),
         (r#"[map: reveal name="X"]"#, "<name=X|reveal>"),
         (r#"[map: name="X" quietly] "Go," he says."#, r#"<name=X|quietly> "Go," he says."#),
         (r#"[map: name="X" quietly to="Y"]"#, "<name=X|to=Y|quietly>"),
@@ -87,15 +91,23 @@ fn only_a_structured_body_makes_an_unknown_name_a_tag() {
             "[sic] [Aside: it is out] [state: combat] [12:30]",
             "[sic] [Aside: it is out] [state: combat] [12:30]",
         ),
+        ("[see x=1] [story] [so", "[see x=1] [story] [so"),
         ("[Aside: then [story: a=1] so]", "[Aside: then <a=1> so]"),
     ]);
 }
 
 #[test]
-fn a_tag_that_never_closes_is_truncated_up_to_its_paragraphs_end() {
+fn a_tag_that_never_closes_is_truncated_and_spares_the_prose_after_it() {
     assert_outlines(&[
         (r#"Then [story: a="1" b="2"#, "Then <truncated>"),
         ("Then [story:", "Then <truncated>"),
+        ("Then **[story", "Then <truncated>"),
+        (
+            "[story: a=Rope\n\nHe looks up.\n\nHe grins :]",
+            "<truncated>\n\nHe looks up.\n\nHe grins :]",
+        ),
+        ("[story: a=\"1\"\r\nHe roars.\r\nAnd you?", "<truncated>\r\nHe roars.\r\nAnd you?"),
+        ("[story: a=\"1\n\nHe says \"no\" twice.", "<truncated>\n\nHe says \"no\" twice."),
         ("[story: a=1\n\nThe tale goes on.", "<truncated>\n\nThe tale goes on."),
     ]);
 }
