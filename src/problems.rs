@@ -42,15 +42,20 @@ pub fn show<'a>(input: &Input, problems: impl IntoIterator<Item = &'a Problem>) 
 
 fn quoted(input: &Input, problem: &Problem) -> Option<String> {
     let text = str::from_utf8(&input.bytes).ok()?.trim_start_matches('\u{feff}');
-    let line = text.lines().nth(usize::try_from(problem.line).ok()?.checked_sub(1)?)?;
-    if !problem.file.is_empty() || line.len() > LONGEST_QUOTED_LINE || line.contains('\0') {
+    let mut lines =
+        text.lines().skip((problem.line.checked_sub(1)? as usize).saturating_sub(1)).take(3);
+    if !problem.file.is_empty()
+        || lines.any(|line| line.len() > LONGEST_QUOTED_LINE || line.contains('\0'))
+    {
         return None;
     }
     let offset = SourceOffset::from_location(text, problem.line as usize, problem.column as usize);
-    let label = Some(problem.path.clone()).filter(|path| !path.is_empty());
+    let marked = text.get(offset.offset()..)?.chars().next()?.len_utf8();
+    let place =
+        if problem.path.is_empty() { String::new() } else { format!(" at {}", problem.path) };
     let diagnostic = MietteDiagnostic::new(&problem.message)
-        .with_code(format!("error: {}", problem.code))
-        .with_label(LabeledSpan::new(label, offset.offset(), 0));
+        .with_code(format!("error: {}{place}", problem.code))
+        .with_label(LabeledSpan::new(None, offset.offset(), marked));
     let report = Report::new(diagnostic)
         .with_source_code(NamedSource::new(input.path.display().to_string(), text.to_owned()));
 
@@ -58,8 +63,7 @@ fn quoted(input: &Input, problem: &Problem) -> Option<String> {
     let theme =
         if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut picture = String::new();
-    let handler =
-        GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
+    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
     handler.render_report(&mut picture, report.as_ref()).ok()?;
     Some(picture)
 }

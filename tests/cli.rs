@@ -26,7 +26,11 @@ fn check_tells_each_kind_and_points_at_each_fault() {
         json!({ "file": "d", "kind": "story", "problems": [problem] })
     );
     assert_eq!(refused.json()["files"][1]["problems"][0]["code"], "unreadable");
-    assert!(folder.run("check d").err.contains("[d:2:10]"));
+    let shown = folder.run("check d").err;
+    assert!(
+        ["at flgs", "[d:2:10]", "\"flgs\": []}"].iter().all(|part| shown.contains(part)),
+        "{shown}"
+    );
     assert!(folder.run("check c --world a").err.contains("a is a ruleset, not a world"));
     assert_eq!(folder.run("check").exit, 2);
 }

@@ -39,9 +39,16 @@ pub async fn speaks_every_protocol(server: &Client) {
         );
     }
 
+    let health =
+        server.http.post(format!("{}/grpc.health.v1.Health/Check", server.url)).json(&json!({}));
+    assert_eq!(
+        Client::read(health.send().await.unwrap()).await.unwrap(),
+        json!({ "status": "SERVING" })
+    );
+
     let mut games = GameServiceClient::new(channel(server).await);
     let created = games.create_game(CreateGameRequest::default()).await.unwrap();
-    assert!(created.metadata().contains_key("x-request-id"));
+    assert_eq!(created.metadata().get_all("x-request-id").iter().count(), 1);
     let game = server
         .call("game/GetGame", json!({ "gameId": created.into_inner().game.unwrap().id }))
         .await;

@@ -53,12 +53,19 @@ pub(crate) fn upstreams(peers: &Peers) -> anyhow::Result<Vec<Upstream>> {
     .collect()
 }
 
+/// The health service, which `node` serves itself.
+pub(crate) fn health(node: Router) -> anyhow::Result<Upstream> {
+    let service = DescriptorPool::decode(health::FILE_DESCRIPTOR_SET)?.services().next();
+    Ok(Upstream { service: service.context("the health service")?, peer: Peer::local(node) })
+}
+
 /// Server reflection, in both versions that clients speak, listing only the public services.
 pub(crate) fn reflection(upstreams: &[Upstream]) -> anyhow::Result<Router> {
     let builder = || {
         let builder = tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)
             .register_encoded_file_descriptor_set(health::FILE_DESCRIPTOR_SET)
+            .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
             .with_service_name(health::health_server::SERVICE_NAME);
         upstreams.iter().fold(builder, |builder, upstream| {
             builder.with_service_name(upstream.service.full_name())

@@ -53,7 +53,11 @@ pub fn start(peers: Peers) -> anyhow::Result<Router> {
     {
         readiness = readiness.with_peer(name, peer);
     }
-    Ok(with_grpc_web(node("gateway", Exposure::Public, routes, readiness)))
+    let node = node("gateway", Exposure::Public, routes, readiness);
+    let health = any(forward).with_state(Arc::new(api::health(node.clone())?));
+    Ok(with_grpc_web(
+        Router::new().route("/grpc.health.v1.Health/Check", health).fallback_service(node),
+    ))
 }
 
 async fn forward(State(upstream): State<Arc<Upstream>>, request: Request) -> Response {

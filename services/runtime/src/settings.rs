@@ -103,13 +103,47 @@ pub struct Export {
 }
 
 #[derive(Debug, Default, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum LogLevel {
     Error,
     Warn,
     #[default]
     Info,
     Debug,
+}
+
+impl TryFrom<String> for LogLevel {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        one_of(
+            &word,
+            &[
+                ("error", Self::Error),
+                ("warn", Self::Warn),
+                ("info", Self::Info),
+                ("debug", Self::Debug),
+            ],
+        )
+    }
+}
+
+impl TryFrom<String> for LogFormat {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        one_of(&word, &[("text", Self::Text), ("json", Self::Json)])
+    }
+}
+
+fn one_of<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    found.map(|(_, choice)| *choice).ok_or_else(|| {
+        format!(
+            "expected one of {}",
+            choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+        )
+    })
 }
 
 impl From<LogLevel> for LevelFilter {
@@ -124,7 +158,7 @@ impl From<LogLevel> for LevelFilter {
 }
 
 #[derive(Debug, Default, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum LogFormat {
     #[default]
     Text,
@@ -204,6 +238,7 @@ impl Settings {
             name.starts_with(&format!("{PREFIX}_"))
                 && !NOT_SETTINGS.contains(&name.as_str())
                 && !value.is_empty()
+                && !is_service_link(name, value)
         };
         let variables: config::Map<_, _> = environment.into_iter().filter(is_setting).collect();
         let from = |variables| {
@@ -222,6 +257,12 @@ impl Settings {
         read(Config::builder().add_source(files).add_source(from(variables)))
             .map_err(|error| WrongSetting(error.to_string()))
     }
+}
+
+/// Kubernetes sets such variables in every pod, for each Service whose name starts as ours do.
+fn is_service_link(name: &str, value: &str) -> bool {
+    value.starts_with("tcp://")
+        || ["_SERVICE_HOST", "_SERVICE_PORT", "_TCP_"].iter().any(|part| name.contains(part))
 }
 
 fn read(
@@ -244,8 +285,14 @@ mod tests {
     #[test]
     fn the_environment_beats_the_file() {
         let toml = "\u{feff}listen = '127.0.0.1:1'\r\n[database]\r\nmax_connections = 3\r\n";
-        let variables =
-            [("LOREMESH_DATABASE__MAX_CONNECTIONS", "7"), ("LOREMESH_KEY", "k"), ("HOME", "/")];
+        let variables = [
+            ("LOREMESH_DATABASE__MAX_CONNECTIONS", "7"),
+            ("LOREMESH_KEY", "k"),
+            ("HOME", "/"),
+            ("LOREMESH_PORT", "tcp://10.0.0.1:7420"),
+            ("LOREMESH_GAME_SERVICE_HOST", "10.0.0.1"),
+            ("LOREMESH_LOG__LEVEL", "INFO"),
+        ];
         let settings = load(toml, &variables).unwrap();
         assert_eq!(settings.listen.unwrap().port(), 1);
         assert_eq!(settings.database.max_connections.unwrap().get(), 7);

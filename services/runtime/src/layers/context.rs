@@ -46,7 +46,9 @@ pub(super) async fn enter(
         answered.unwrap_or_else(|_| protocol.refuse(Error::internal("a call panicked")))
     };
     let mut response = call.scope(answer).instrument(span).await;
-    response.headers_mut().extend(request_id.map(|id| (REQUEST_ID, id)));
+    if let Some(id) = request_id {
+        response.headers_mut().insert(REQUEST_ID, id);
+    }
     response
 }
 
