@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod check;
+mod layer_diff;
 pub mod playtest;
 pub mod rules;
 pub mod serve;

@@ -8,7 +8,7 @@ mod translate;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use loremesh_rules_engine::{Choice, Rulebook, view_sheet};
+use loremesh_rules_engine::{Choice, Rulebook, Ruleset, layers, view_sheet};
 
 use crate::files::{Input, names_a_file};
 use crate::{Outcome, problems, views};
@@ -22,6 +22,11 @@ pub enum Command {
         /// Leave out unknown and conflicting layers, as a running game does, instead of refusing
         #[arg(long)]
         lenient: bool,
+    },
+    /// Say what the chosen layers change in a ruleset
+    Diff {
+        #[command(flatten)]
+        book: Book,
     },
     /// Migrate a character sheet, and print everything that follows from it
     Sheet {
@@ -54,6 +59,11 @@ pub struct Book {
 
 impl Book {
     fn resolve(self, lenient: bool) -> Result<Rulebook> {
+        let (ruleset, choice) = self.read(lenient)?;
+        Ok(Rulebook::resolve(&ruleset, &choice)?)
+    }
+
+    fn read(self, lenient: bool) -> Result<(Ruleset, Choice)> {
         let ruleset = Input::read(&self.ruleset)?.ruleset()?;
         let (files, layers): (Vec<_>, _) =
             self.layers.into_iter().partition(|layer| names_a_file(layer));
@@ -62,7 +72,7 @@ impl Book {
         if !lenient {
             choice.check(&ruleset)?;
         }
-        Ok(Rulebook::resolve(&ruleset, &choice)?)
+        Ok((ruleset, choice))
     }
 }
 
@@ -73,6 +83,12 @@ pub fn run(command: Command) -> Result<Outcome> {
         Command::Pack(arguments) => pack::run(arguments)?,
         Command::Index(arguments) => index::run(&arguments)?,
         Command::Resolve { book, lenient } => super::print_json(&book.resolve(lenient)?.report())?,
+        Command::Diff { book } => {
+            let (ruleset, choice) = book.read(false)?;
+            let base = Rulebook::resolve(&ruleset, &Choice::default())?;
+            let diff = layers::diff(&base, &Rulebook::resolve(&ruleset, &choice)?);
+            super::print(super::layer_diff::text(&diff))?;
+        }
         Command::Sheet { book, sheet, live } => {
             let (book, sheet) = (book.resolve(false)?, Input::read(&sheet)?);
             let live = live.map(|path| Input::read(&path)?.source()).transpose()?;

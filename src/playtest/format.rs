@@ -55,6 +55,7 @@ pub struct Step {
     pub walk: Option<Walk>,
     pub map: Option<MapVerb>,
     pub destination: Option<Destination>,
+    pub switch: Option<Switch>,
     pub say: Option<String>,
     pub action: Option<String>,
     #[serde(default)]
@@ -62,7 +63,6 @@ pub struct Step {
     #[serde(default)]
     pub expect: Expect,
     next_session: Option<IgnoredAny>,
-    switch: Option<IgnoredAny>,
     fight: Option<IgnoredAny>,
 }
 
@@ -70,6 +70,14 @@ pub struct Step {
 pub struct ClockSetting {
     pub day: Option<i32>,
     pub time: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Switch {
+    #[serde(default)]
+    pub who: String,
+    pub item: String,
+    pub on: bool,
 }
 
 /// Reads a playtest, with every problem at once.
@@ -113,8 +121,8 @@ impl Playtest {
 
 impl Step {
     fn check(&self, at: &At<'_>) {
-        let Self { next_session, switch, fight, .. } = self;
-        let verbs = [("nextSession", next_session), ("switch", switch), ("fight", fight)];
+        let Self { next_session, fight, .. } = self;
+        let verbs = [("nextSession", next_session), ("fight", fight)];
         unsupported(at, verbs);
 
         let turns = [self.reply.is_some(), self.regenerate.is_some()];
@@ -125,6 +133,7 @@ impl Step {
             self.set_clock.is_some(),
             self.walk.is_some(),
             self.map.is_some(),
+            self.switch.is_some(),
         ];
         if turns.iter().chain(&others).filter(|is_given| **is_given).count() > 1 {
             at.error("two-verbs", "a step does one thing; make it two steps");

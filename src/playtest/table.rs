@@ -8,7 +8,7 @@ use loremesh_proto::rules::v1::Member;
 use loremesh_runtime::limits::MESSAGE_BYTES;
 use loremesh_runtime::{Peer, Result};
 
-use super::format::Step;
+use super::format::{Step, Switch};
 use super::maps::MapVerb;
 
 pub struct Table {
@@ -43,6 +43,11 @@ impl Table {
             self.client.enter_map(EnterMapRequest { game_id, request_id }).await?;
         } else if let Some(MapVerb::Leave) = step.map {
             self.client.leave_map(LeaveMapRequest { game_id, request_id }).await?;
+        } else if let Some(Switch { who, item, on }) = &step.switch {
+            let (who, item) = (who.clone(), item.clone());
+            self.client
+                .switch_item(SwitchItemRequest { game_id, who, item, on: *on, request_id })
+                .await?;
         } else if let Some(clock) = &step.set_clock {
             let time_of_day = clock.time.clone().unwrap_or_default();
             self.client

@@ -119,6 +119,7 @@ codes! {
     BadDownload "bad-download" FailedPrecondition "What was fetched is not a valid index, or not the valid file that the index lists.",
     NotInstallable "not-installable" FailedPrecondition "The package cannot be installed, for the reason in the message.",
     NoRollback "no-rollback" FailedPrecondition "No earlier version of the package is kept.",
+    ItemRefused "item-refused" FailedPrecondition "The rules refuse that trade or change of a bag. The message starts with the reason's code.",
     NewerFormat "newer-format" FailedPrecondition "The data was stored by a newer Loremesh.",
     GameChanged "game-changed" Aborted "The game changed first. Read it again, and begin a new turn.",
     ListingChanged "listing-changed" Aborted "The package changed first, in its index or in the library. List it again.",

@@ -7,6 +7,7 @@ mod head;
 mod history;
 mod maps;
 mod party;
+mod shop;
 mod story;
 mod turns;
 mod upgrade;

@@ -93,6 +93,11 @@ serve_calls! {
     save_scene_map(SaveSceneMapRequest) -> SaveSceneMapResponse;
     generate_scene_map(GenerateSceneMapRequest) -> GenerateSceneMapResponse;
     switch_scene_map(SwitchSceneMapRequest) -> SwitchSceneMapResponse;
+    get_market(GetMarketRequest) -> GetMarketResponse;
+    buy_item(BuyItemRequest) -> BuyItemResponse;
+    sell_item(SellItemRequest) -> SellItemResponse;
+    move_item(MoveItemRequest) -> MoveItemResponse;
+    switch_item(SwitchItemRequest) -> SwitchItemResponse;
     get_story(GetStoryRequest) -> GetStoryResponse;
     save_story(SaveStoryRequest) -> SaveStoryResponse;
 }

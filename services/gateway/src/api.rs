@@ -7,6 +7,7 @@ use loremesh_proto::DESCRIPTORS;
 use loremesh_proto::catalog::v1::catalog_service_server as catalog;
 use loremesh_proto::catalog::v1::package_service_server as packages;
 use loremesh_proto::game::v1::game_service_server as game;
+use loremesh_proto::rules::v1::rules_service_server as rules;
 use loremesh_runtime::{Error, Peer, Result};
 use prost_reflect::{DescriptorPool, MethodDescriptor, ServiceDescriptor};
 use tonic::service::Routes;
@@ -46,6 +47,7 @@ pub(crate) fn upstreams(peers: &Peers) -> anyhow::Result<Vec<Upstream>> {
     [
         (catalog::SERVICE_NAME, &peers.catalog),
         (packages::SERVICE_NAME, &peers.catalog),
+        (rules::SERVICE_NAME, &peers.rules),
         (game::SERVICE_NAME, &peers.game),
     ]
     .into_iter()

@@ -1,27 +1,38 @@
 //! The rules service: the rules engine, with merged rulesets cached in process and then in Redis.
 
+mod public;
 mod rulebooks;
 mod shared_cache;
 
 use std::sync::Arc;
 
+use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
 use loremesh_proto::rules::v1::rules_evaluator_service_server::{
     RulesEvaluatorService, RulesEvaluatorServiceServer,
 };
+use loremesh_proto::rules::v1::rules_service_server::RulesServiceServer;
 use loremesh_proto::rules::v1::*;
 use loremesh_rules_engine as engine;
 use loremesh_runtime::{Exposure, Peer, Readiness, Result, limits, node, serve_calls};
 use tonic::service::Routes;
 
+use crate::public::Rulesets;
 pub use crate::rulebooks::Rulebooks;
 pub use crate::shared_cache::SharedCache;
 
 /// Makes the service. It is ready without Redis, which only saves it work.
 pub fn start(catalog: Peer, shared: Option<SharedCache>) -> axum::Router {
-    let evaluator = Evaluator { rulebooks: Arc::new(Rulebooks::new(catalog, shared)) };
+    let evaluator = Evaluator { rulebooks: Arc::new(Rulebooks::new(catalog.clone(), shared)) };
+    let rulesets = Rulesets {
+        catalog: ContentServiceClient::new(catalog),
+        rulebooks: Arc::clone(&evaluator.rulebooks),
+    };
     let routes = Routes::new(
         RulesEvaluatorServiceServer::new(evaluator)
             .max_decoding_message_size(limits::MESSAGE_BYTES),
+    )
+    .add_service(
+        RulesServiceServer::new(rulesets).max_decoding_message_size(limits::MESSAGE_BYTES),
     );
     node("rules", Exposure::Internal, routes.into_axum_router(), Readiness::always())
 }
@@ -40,6 +51,7 @@ serve_calls! {
     list_entries(ListEntriesRequest) -> ListEntriesResponse;
     compare(CompareRequest) -> CompareResponse;
     describe(DescribeRequest) -> DescribeResponse;
+    describe_market(DescribeMarketRequest) -> DescribeMarketResponse;
 }
 
 impl Evaluator {
@@ -83,6 +95,14 @@ impl Evaluator {
         let old = self.rulebooks.get(request.old.as_ref()).await?;
         let new = self.rulebooks.get(request.new.as_ref()).await?;
         Ok(engine::compare(old.as_deref(), new.as_deref(), request)?)
+    }
+
+    async fn describe_market(
+        &self,
+        request: DescribeMarketRequest,
+    ) -> Result<DescribeMarketResponse> {
+        let book = self.rulebooks.get(request.ruleset.as_ref()).await?;
+        Ok(engine::items::describe_market(book.as_deref(), request)?)
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {

@@ -121,7 +121,7 @@ pub struct Cost {
 }
 
 /// A count, or dice for one.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(untagged, expecting = "must be a whole number, or dice such as 2d6 or 1d8+3")]
 pub enum Quantity {
     Fixed(u32),
@@ -139,7 +139,7 @@ impl Quantity {
 }
 
 /// Matches an item that has all that is named.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct ItemFilter {
     pub rarity: Option<String>,
     pub category: Option<String>,

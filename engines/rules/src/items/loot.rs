@@ -11,7 +11,7 @@ use crate::format::{exactly_one, named, one};
 /// Dice for `rolls` may show millions.
 pub(super) const MOST_PICKS: u32 = 100;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct LootTable {
     pub id: String,
     pub label: String,
@@ -44,7 +44,7 @@ impl LootTable {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(try_from = "WrittenLine")]
 pub struct LootLine {
     pub prize: Prize,
@@ -52,7 +52,7 @@ pub struct LootLine {
     pub count: Quantity,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Prize {
     Item(String),
     AnyOf(ItemFilter),

@@ -16,9 +16,9 @@ mod money;
 mod names;
 mod prompt;
 mod tags;
-#[cfg(test)]
-mod tests;
 mod view;
+
+use std::collections::BTreeSet;
 
 pub(crate) use bag::Bag;
 pub(crate) use check::{check_block, check_filter, check_item, check_item_stat, check_loot_table};
@@ -49,5 +49,25 @@ impl Goods {
         let names = names::Names::new(rules, narrowing);
         let mint = money::Mint::new(rules, narrowing, &names);
         Self { shelves: market::Shelves::new(rules, &names, &mint), names, mint }
+    }
+
+    /// The items that no layer hides, in catalog order.
+    pub fn items<'b>(
+        &'b self,
+        rules: &'b Definition,
+    ) -> impl Iterator<Item = (&'b Thing, &'b Item)> {
+        self.names.items(rules)
+    }
+
+    /// The refs of the items that are some seller's wares, in a place that is large enough.
+    pub fn offered(&self, rules: &Definition) -> BTreeSet<&str> {
+        let sellers =
+            rules.items.iter().flat_map(|items| &items.market).flat_map(|market| &market.sellers);
+        let mut stalls: Vec<_> = sellers.map(Some).collect();
+        if stalls.is_empty() {
+            stalls.push(None);
+        }
+        let wares = stalls.into_iter().flat_map(|stall| self.shelves.of(stall));
+        wares.map(|ware| ware.thing.reference.as_str()).collect()
     }
 }

@@ -119,7 +119,8 @@ impl Choice {
     }
 }
 
-pub(crate) fn infos(layers: &[Layer]) -> Vec<LayerInfo> {
+/// The layers as a player is offered them.
+pub fn infos(layers: &[Layer]) -> Vec<LayerInfo> {
     let info = |layer: &Layer| LayerInfo {
         id: layer.id.clone(),
         label: layer.label.clone(),

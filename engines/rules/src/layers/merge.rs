@@ -29,14 +29,17 @@ pub(crate) fn merge(ruleset: &Ruleset, choice: &Choice) -> Result<Merged, Fault>
     if kept.is_empty() || is_sound(&all.rules) {
         return Ok(all);
     }
-    let mut applied = Vec::new();
+    let (mut applied, mut skipped) = (Vec::new(), Vec::new());
     for layer in kept {
         applied.push(layer);
         if !is_sound(&merged(ruleset, &applied)?.rules) {
             applied.pop();
+            skipped.push(layer.layer.id.clone());
         }
     }
-    merged(ruleset, &applied)
+    let mut sound = merged(ruleset, &applied)?;
+    sound.narrowing.skipped = skipped;
+    Ok(sound)
 }
 
 fn is_sound(rules: &Definition) -> bool {

@@ -2,14 +2,15 @@
 
 mod check;
 mod choice;
+mod diff;
 mod file;
 mod format;
 mod merge;
 mod narrowing;
 
 pub(crate) use check::check_declared;
-pub use choice::Choice;
-pub(crate) use choice::infos;
+pub use choice::{Choice, infos};
+pub use diff::diff;
 pub use file::{CheckedLayer, check_layer_file};
 pub use format::*;
 pub(crate) use merge::merge;

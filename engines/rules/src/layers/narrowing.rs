@@ -13,6 +13,9 @@ use crate::format::{Definition, Either, Scalar};
 pub(crate) struct Narrowing {
     /// The ids of the layers in force, in order of application.
     pub applied: Vec<String>,
+    /// The ids of those that were left out because they would break the ruleset.
+    #[serde(default)]
+    pub skipped: Vec<String>,
     /// Refs, in catalog order.
     pub hidden: IndexSet<String>,
     /// Unit ids, in file order.
@@ -41,6 +44,7 @@ impl Narrowing {
         Self {
             removed_coins: removed.map(|(_, coin)| coin.id.clone()).collect(),
             applied: layers.map(|layer| layer.id.clone()).collect(),
+            skipped: Vec::new(),
             hidden,
         }
     }

@@ -70,3 +70,9 @@ impl fmt::Display for Price<'_> {
         out.write_str(&spell(&self.coins))
     }
 }
+
+impl fmt::Display for Rate<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.stating(self.worth).fmt(out)
+    }
+}

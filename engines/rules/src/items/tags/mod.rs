@@ -12,9 +12,10 @@ mod trading;
 mod using;
 mod wearing;
 
-use loremesh_proto::turn::v1::{Answer, Command, Record};
+use loremesh_proto::turn::v1::{Answer, Command, Origin, Record};
 
 use self::order::{Action, Order};
+use self::read::{MOST_AT_ONCE, written_count};
 use crate::refusal::Refusal;
 use crate::turn::Turn;
 
@@ -51,6 +52,10 @@ struct Clerk<'t, 'a> {
 impl Clerk<'_, '_> {
     fn inventory(&mut self, command: &Command) -> Vec<Record> {
         let action = Action::of(command);
+        if command.origin() == Origin::Client && written_count(command) > Some(MOST_AT_ONCE) {
+            let note = format!("The count is at most {MOST_AT_ONCE}.");
+            return vec![Refusal::new("too-many", note).quoting(command)];
+        }
         let orders = match (&command.gift, action) {
             (Some(gift), _) => return self.gift(command, gift),
             (_, Action::Pay | Action::Earn) => self.sums(command, action),

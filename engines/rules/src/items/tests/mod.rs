@@ -1,1 +1,0 @@
-//! Tests of items through the crate's public calls.

@@ -1,0 +1,62 @@
+//! The public calls on a ruleset in the catalog.
+
+use std::sync::Arc;
+
+use loremesh_diagnostics::Code;
+use loremesh_proto::catalog::v1::PinSetupRequest;
+use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
+use loremesh_proto::rules::v1::rules_service_server::RulesService;
+use loremesh_proto::rules::v1::*;
+use loremesh_proto::turn::v1::RulesetPin;
+use loremesh_rules_engine::{Rulebook, layers};
+use loremesh_runtime::{Error, Peer, Result, off_thread, serve_calls};
+
+use crate::Rulebooks;
+
+pub(crate) struct Rulesets {
+    pub catalog: ContentServiceClient<Peer>,
+    pub rulebooks: Arc<Rulebooks>,
+}
+
+serve_calls! {
+    RulesService, Rulesets,
+    list_layers(ListLayersRequest) -> ListLayersResponse;
+    diff_layers(DiffLayersRequest) -> DiffLayersResponse;
+}
+
+impl Rulesets {
+    async fn list_layers(&self, request: ListLayersRequest) -> Result<ListLayersResponse> {
+        let pin = self.pin(request.ruleset_id, request.ruleset_version, Vec::new()).await?;
+        Ok(ListLayersResponse { layers: layers::infos(&self.book(&pin).await?.rules().layers) })
+    }
+
+    async fn diff_layers(&self, request: DiffLayersRequest) -> Result<DiffLayersResponse> {
+        let pin = self.pin(request.ruleset_id, request.ruleset_version, request.layers).await?;
+        let bare = RulesetPin { digest: pin.digest.clone(), ..RulesetPin::default() };
+        let (base, layered) = tokio::try_join!(self.book(&bare), self.book(&pin))?;
+        let diff = off_thread(move || layers::diff(&base, &layered)).await?;
+        Ok(DiffLayersResponse { diff: Some(diff) })
+    }
+
+    /// Pins a ruleset and its layers as a new game would, and as strictly.
+    async fn pin(
+        &self,
+        ruleset_id: String,
+        ruleset_version: u32,
+        layers: Vec<String>,
+    ) -> Result<RulesetPin> {
+        let request = PinSetupRequest { ruleset_id, ruleset_version, layers, ..Default::default() };
+        let pin = self.catalog.clone().pin_setup(request).await?.into_inner().ruleset;
+        let pin = pin.ok_or_else(no_ruleset)?;
+        self.rulebooks.check_choice(&pin).await?;
+        Ok(pin)
+    }
+
+    async fn book(&self, pin: &RulesetPin) -> Result<Arc<Rulebook>> {
+        self.rulebooks.get(Some(pin)).await?.ok_or_else(no_ruleset)
+    }
+}
+
+fn no_ruleset() -> Error {
+    Error::new(Code::InvalidArgument, "ruleset_id is required")
+}
