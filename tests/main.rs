@@ -20,6 +20,7 @@ mod one_port;
 mod packages;
 mod party;
 mod ruleset_cache;
+mod shop;
 mod stories;
 #[cfg(unix)]
 mod telemetry;

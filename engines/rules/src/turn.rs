@@ -91,7 +91,7 @@ pub fn apply(book: Option<&Rulebook>, request: ApplyRequest) -> Result<ApplyResp
         party: Some(party.facts(book)),
         prompt: is_opening.then(|| {
             let mut prompt = prompt::sections(book, &party);
-            prompt.turn.extend(items::sections(book, &party, &request));
+            prompt.turn.extend(items::market_section(book, &party, &request));
             prompt
         }),
         state: party.store(),

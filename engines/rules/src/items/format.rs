@@ -175,8 +175,7 @@ pub struct Item {
     pub toggle: Option<Toggle>,
     pub worn: Option<Effect>,
     pub carried: Option<Effect>,
-    #[serde(default)]
-    pub requires: Vec<Requirement>,
+    pub requires: Option<Vec<Requirement>>,
     pub passes_for: Option<String>,
     pub risky: Option<String>,
     pub attack: Unread,

@@ -84,7 +84,7 @@ impl<'a> Gear<'a> {
         let mut effects = Vec::new();
         for Held { label, item, worn, .. } in self.distinct() {
             let own = if *worn { &item.worn } else { &item.carried };
-            let unmet = item.requires.iter().filter(|requirement| {
+            let unmet = item.requires.iter().flatten().filter(|requirement| {
                 *worn && read(&requirement.value).is_some_and(|value| value < requirement.at_least)
             });
             let applying = own.iter().chain(unmet.map(|requirement| &requirement.otherwise));

@@ -29,7 +29,7 @@ pub use loot::{LootLine, LootTable, Prize};
 pub use market::format::*;
 pub use market::view::describe_market;
 pub(crate) use names::Thing;
-pub(crate) use prompt::{bag_line, sections, teaching};
+pub(crate) use prompt::{bag_line, market_section, teaching};
 pub(crate) use tags::answer;
 pub(crate) use view::{stacks, totals};
 

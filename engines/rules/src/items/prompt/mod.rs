@@ -13,12 +13,13 @@ use super::market::MarketDay;
 use crate::Rulebook;
 use crate::party::Party;
 
-/// The sections of the turn's part that follow the party's.
-pub(crate) fn sections(
+/// What is for sale, where there is a market and any coin to trade in.
+pub(crate) fn market_section(
     book: Option<&Rulebook>,
     party: &Party,
     request: &ApplyRequest,
 ) -> Option<Section> {
+    let book = book.filter(|book| !book.goods.mint.currencies.is_empty());
     let day = MarketDay::at(book, party, request.venue.as_ref(), request.game_seed).ok()?;
     Some(Section::new("Market", market::for_sale(&day)))
 }
