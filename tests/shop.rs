@@ -19,7 +19,8 @@ fn outfitted() -> Value {
 async fn at_market(server: &Server, layers: &[&str]) -> Game {
     let party = json!([{ "name": "Ira", "bag": { "moons": 10 } }, { "name": "Oda" }]);
     let ruleset = server.import(&outfitted()).await;
-    let game = server.create(json!({ "rulesetId": ruleset, "layers": layers, "party": party })).await;
+    let game =
+        server.create(json!({ "rulesetId": ruleset, "layers": layers, "party": party })).await;
     assert!(game.call("GetMarket", json!({})).await["market"].is_null());
     game.play("[place: name=\"Sedge\" size=\"village\"]").await;
     game
@@ -96,7 +97,12 @@ async fn a_refused_call_names_its_reason_and_changes_nothing() {
         ("BuyItem", json!({ "item": "x".repeat(400) }), "limit", "item"),
         ("SellItem", json!({}), "invalid-argument", "item"),
         ("MoveItem", json!({ "item": "moons" }), "invalid-argument", "action"),
-        ("MoveItem", json!({ "item": "moons", "action": "ITEM_ACTION_BIND" }), "item-refused", "not-bindable"),
+        (
+            "MoveItem",
+            json!({ "item": "moons", "action": "ITEM_ACTION_BIND" }),
+            "item-refused",
+            "not-bindable",
+        ),
         ("SwitchItem", json!({ "item": "Storm Lantern" }), "item-refused", "none-held"),
         ("GetMarket", json!({ "who": "Zed" }), "invalid-argument", "no one member"),
     ];
@@ -118,15 +124,22 @@ async fn a_ruleset_lists_its_layers_and_says_what_a_choice_changes() {
     let both = json!({ "rulesetId": id, "layers": ["bedtime", "hard_winter"] });
     let refusal = server.try_call("rules/DiffLayers", both).await.unwrap_err();
     assert_eq!(refusal.code, "ruleset_layer_conflict");
-    assert_eq!(server.try_call("rules/ListLayers", json!({})).await.unwrap_err().code, "invalid-argument");
+    assert_eq!(
+        server.try_call("rules/ListLayers", json!({})).await.unwrap_err().code,
+        "invalid-argument"
+    );
 
-    let layer = json!({ "id": "moonless", "label": "Moonless", "currencies": { "removeUnits": ["moon"] } });
+    let layer =
+        json!({ "id": "moonless", "label": "Moonless", "currencies": { "removeUnits": ["moon"] } });
     let file = json!({ "format": "loremesh-layer", "version": 1, "ruleset": "lantern-road", "layer": layer });
     let layers = [server.import(&file).await, "hard_winter".into()];
     let request = json!({ "rulesetId": SAMPLE_RULESET, "layers": layers });
     let diff = server.call("rules/DiffLayers", request).await["diff"].take();
     assert_eq!(diff["applied"], json!(["hard_winter", "moonless"]));
-    assert_eq!([&diff["removedSellers"][0]["id"], &diff["prices"][0]["after"]], ["tinker", "40 pennies"]);
+    assert_eq!(
+        [&diff["removedSellers"][0]["id"], &diff["prices"][0]["after"]],
+        ["tinker", "40 pennies"]
+    );
 }
 
 #[test]

@@ -163,7 +163,8 @@ impl<'a> Standing<'a> {
             let rolled = modifier.dice.map_or(0.0, |dice| dice.roll(roller) as f64);
             let added =
                 rolled + modifier.add.as_ref().map_or(0.0, |add| reading.value(add).floor());
-            let amount = (modifier.flat + if modifier.minus { -added } else { added }) as i32;
+            let amount = (modifier.flat.unwrap_or_default()
+                + if modifier.minus { -added } else { added }) as i32;
             self.effects = self.effects.saturating_add(amount);
             counts |= amount != 0 || modifier.dice.is_some();
             modes.extend(modifier.mode);

@@ -54,8 +54,7 @@ pub enum Mode {
 #[derive(Debug, Deserialize)]
 pub struct Modifier {
     pub to: ModifierTarget,
-    #[serde(default)]
-    pub flat: f64,
+    pub flat: Option<f64>,
     pub dice: Option<Dice>,
     pub add: Option<Ref>,
     /// Subtracts `dice` and `add`.

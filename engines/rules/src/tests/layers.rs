@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::{Value, json, to_value};
 
-use super::seeded;
+use super::properties::seeded;
 use super::table::*;
 use crate::layers::diff;
 use crate::{Choice, Rulebook, check_layer_file};
@@ -57,7 +57,10 @@ fn every_faulty_layer_is_reported_in_one_run() {
         (json!({"gm": {"guidance": "Write [loot]."}}), "gm.guidance"),
         (json!({"fields": [{"id": "home", "removeValues": ["reed"]}]}), "fields.0"),
         (without_homes(&["moss"], "salt"), "fields.0.removeValues.0"),
-        (json!({"catalogs": [{"id": "knacks", "hide": {"filter": "toll", "equals": "1"}}]}), "catalogs.0.hide"),
+        (
+            json!({"catalogs": [{"id": "knacks", "hide": {"filter": "toll", "equals": "1"}}]}),
+            "catalogs.0.hide",
+        ),
         (json!({"currencies": {"removeUnits": ["nib"]}}), "currencies.removeUnits.0"),
         (without_sellers(&["pedlar", "forge", "shrine"]), "items.market.removeSellers"),
         (json!({"skills": []}), "skills"),
@@ -72,7 +75,10 @@ fn every_faulty_layer_is_reported_in_one_run() {
 #[test]
 fn a_new_choice_is_strict_and_a_stored_one_is_lenient() {
     let ruleset = ruleset(&layered(&effects()));
-    assert_eq!(choice(&["l0", "l1", "comet"]).check(&ruleset).unwrap_err().code, Code::LayerUnknown);
+    assert_eq!(
+        choice(&["l0", "l1", "comet"]).check(&ruleset).unwrap_err().code,
+        Code::LayerUnknown
+    );
     assert_eq!(choice(&["l1", "l0"]).check(&ruleset).unwrap_err().code, Code::LayerConflict);
     let book = Rulebook::resolve(&ruleset, &choice(&["l1", "comet", "l0"])).unwrap();
     assert_eq!(book.applied_layers(), ["l0"]);
@@ -88,7 +94,8 @@ fn a_layer_file_applies_after_the_rulesets_own_and_must_fit_it() {
         check_layer_file(&source(&file), Some(&ruleset))
     };
     assert_eq!(errors(&file("l0")), ["layer.id"]);
-    let chosen = Choice { layer_files: vec![file("ash").value.unwrap().content], ..choice(&["l0"]) };
+    let chosen =
+        Choice { layer_files: vec![file("ash").value.unwrap().content], ..choice(&["l0"]) };
     let book = Rulebook::resolve(&ruleset, &chosen).unwrap();
     assert_eq!(book.rules().gm.check_guidance, "Roll when it matters. Ice bites. Ash falls.");
 }
@@ -96,15 +103,30 @@ fn a_layer_file_applies_after_the_rulesets_own_and_must_fit_it() {
 #[test]
 fn a_diff_names_all_that_the_layers_change() {
     let file = layered(&effects());
-    let diff = diff(&book(&file, &[]), &book(&file, &["l1", "l2", "l3", "l4", "l5", "l6", "l7", "l9"]));
-    let ids = |parts: &[Affected]| parts.iter().map(|part| part.id.as_str()).collect::<Vec<_>>().join(" ");
+    let diff =
+        diff(&book(&file, &[]), &book(&file, &["l1", "l2", "l3", "l4", "l5", "l6", "l7", "l9"]));
+    let ids = |parts: &[Affected]| {
+        parts.iter().map(|part| part.id.as_str()).collect::<Vec<_>>().join(" ")
+    };
     assert_eq!(diff.skipped, ["l3"]);
     assert_eq!([&diff.guidance, &diff.world_guidance], ["Roads are gone.", "All is marsh."]);
-    assert_eq!((diff.fields[0].removed_values.join(" "), &*diff.fields[0].new_default), ("reed peat".into(), "salt"));
+    assert_eq!(
+        (diff.fields[0].removed_values.join(" "), &*diff.fields[0].new_default),
+        ("reed peat".into(), "salt")
+    );
     assert_eq!(diff.difficulty_ladder[0].value, 13);
     assert_eq!([&diff.prices[0].before, &diff.prices[0].after], ["3 suns", "15 tallies"]);
-    let lists = [&diff.hidden_entries, &diff.removed_coins, &diff.removed_sellers, &diff.unsold_items, &diff.replaced_loot_tables];
-    assert_eq!(lists.map(|list| ids(list)), ["knacks/bog-brew", "sun", "shrine", "gear/sabre gear/dusk-lantern", "forge_lot"]);
+    let lists = [
+        &diff.hidden_entries,
+        &diff.removed_coins,
+        &diff.removed_sellers,
+        &diff.unsold_items,
+        &diff.replaced_loot_tables,
+    ];
+    assert_eq!(
+        lists.map(|list| ids(list)),
+        ["knacks/bog-brew", "sun", "shrine", "gear/sabre gear/dusk-lantern", "forge_lot"]
+    );
 }
 
 #[test]
@@ -115,7 +137,10 @@ fn layers_that_together_remove_every_seller_remove_nobody() {
 }
 
 fn some_ids() -> impl Strategy<Value = Vec<String>> {
-    subsequence((0..effects().len()).map(|nth| format!("l{nth}")).collect::<Vec<_>>(), 0..=effects().len())
+    subsequence(
+        (0..effects().len()).map(|nth| format!("l{nth}")).collect::<Vec<_>>(),
+        0..=effects().len(),
+    )
 }
 
 proptest! {

@@ -3,6 +3,8 @@
 mod checks;
 mod commands;
 mod import;
+mod items;
+mod layers;
 mod migrations;
 mod party;
 mod properties;

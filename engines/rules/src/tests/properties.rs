@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::table::*;
 use crate::{Choice, Rulebook, Ruleset, view_sheet};
 
-fn seeded(cases: u32) -> Config {
+pub(super) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

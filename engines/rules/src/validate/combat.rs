@@ -79,7 +79,7 @@ pub(crate) fn check_effect(rules: &Definition, effect: &Effect, at: &At) {
 
 fn check_modifier(rules: &Definition, modifier: &Modifier, at: &At) {
     let sheet = &rules.sheet;
-    at.key("flat").within(modifier.flat, -100.0..=100.0);
+    at.may_be("flat", modifier.flat, -100.0..=100.0);
     modifier.add.iter().for_each(|add| check_ref(rules, add, &at.key("add")));
     at.all_name("skills", "skill", modifier.skills.as_deref(), &sheet.skills);
     at.all_name("saves", "save", modifier.saves.as_deref(), &sheet.saves);

@@ -17,6 +17,7 @@ mod sheet;
 use loremesh_diagnostics::At;
 use serde_json::Value;
 
+pub(crate) use self::combat::check_effect;
 pub(crate) use self::fields::{check_field, check_value};
 pub(crate) use self::references::{Scope, check_ref, check_table};
 pub(crate) use self::resolution::{check_boon, check_ladder};

@@ -16,7 +16,8 @@ pub(crate) fn check_block(rules: &Definition, items: &Items, at: &At) {
     at.declares("tags", &items.tags, 0..=48);
     at.declares("stats", &items.stats, 0..=24);
     for (at, stat) in at.each("stats", &items.stats) {
-        at.key("type").require(stat.field_type() != FieldType::LongText, "a stat cannot be a longtext");
+        at.key("type")
+            .require(stat.field_type() != FieldType::LongText, "a stat cannot be a longtext");
         check_field(stat, &at);
     }
     at.declares("slots", &items.slots, 0..=12);
@@ -61,7 +62,8 @@ fn check_carry(scope: &Scope, items: &Items, carry: &Carry, at: &At) {
 fn check_family<'i>(items: &Items, family: &'i Family, unit_ids: &mut BTreeSet<&'i str>, at: &At) {
     if let Some(per_weight) = family.per_weight {
         at.key("perWeight").require(per_weight > 0.0, "must be more than 0");
-        at.key("perWeight").require(items.carry.is_some(), "needs \"carry\", without which nothing has weight");
+        at.key("perWeight")
+            .require(items.carry.is_some(), "needs \"carry\", without which nothing has weight");
     }
     at.key("units").count(family.units.len(), 1..=10);
     let mut values = BTreeSet::new();
@@ -77,7 +79,10 @@ fn check_family<'i>(items: &Items, family: &'i Family, unit_ids: &mut BTreeSet<&
             at.key("value").error("repeated", "another coin of the family has this value");
         }
     }
-    at.key("units").require(values.is_empty() || values.contains(&1), "the smallest coin must have the value 1");
+    at.key("units").require(
+        values.is_empty() || values.contains(&1),
+        "the smallest coin must have the value 1",
+    );
 }
 
 fn note_unsupported(items: &Items, at: &At) {

@@ -10,10 +10,16 @@ use crate::validate::{Rules, check_ref};
 pub(super) fn check_market(rules: &Definition, items: &Items, market: &Market, at: &At) {
     at.declares("prices", &market.prices, 1..=8);
     for (at, level) in at.each("prices", &market.prices) {
-        at.key("times").require(level.times > 0.0 && level.times <= 100.0, "must be more than 0, and at most 100");
+        at.key("times").require(
+            level.times > 0.0 && level.times <= 100.0,
+            "must be more than 0, and at most 100",
+        );
     }
     let defaults = market.prices.iter().filter(|level| level.default).count();
-    at.key("prices").require(defaults == 1 || market.prices.is_empty(), "exactly one level needs \"default\": true");
+    at.key("prices").require(
+        defaults == 1 || market.prices.is_empty(),
+        "exactly one level needs \"default\": true",
+    );
 
     at.declares("places", &market.places, 1..=12);
     for (at, size) in at.each("places", &market.places) {
@@ -35,7 +41,12 @@ pub(super) fn check_market(rules: &Definition, items: &Items, market: &Market, a
 }
 
 /// Where something is sold, and how many a day: in a rule of the market, or on an item.
-pub(super) fn check_terms(market: &Market, place: &Option<String>, limited: Option<Quantity>, at: &At) {
+pub(super) fn check_terms(
+    market: &Market,
+    place: &Option<String>,
+    limited: Option<Quantity>,
+    at: &At,
+) {
     at.require(place.is_some() || limited.is_some(), "needs \"place\" or \"limited\"");
     at.may_name("place", "place size", place, &market.places);
     limited.into_iter().for_each(|limit| check_count(limit, &at.key("limited")));
@@ -54,7 +65,9 @@ fn check_seller(rules: &Definition, items: &Items, market: &Market, seller: &Sel
     }
     match seller.honest {
         Some(true) => at.key("honest").refuse("may only be false; an honest seller leaves it out"),
-        Some(false) => at.key("honest").warn("unsupported", "fakes are not played, so this seller deals honestly"),
+        Some(false) => at
+            .key("honest")
+            .warn("unsupported", "fakes are not played, so this seller deals honestly"),
         None => {}
     }
 }

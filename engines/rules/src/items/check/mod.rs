@@ -20,8 +20,12 @@ pub(crate) fn check_item_stat(rules: &Definition, query: &ItemStat, at: &At) {
     };
     match &query.stat {
         None => at.require(query.pick == Pick::Count, "needs a \"stat\" to pick"),
-        Some(_) if query.pick == Pick::Count => at.may_name("stat", "item stat", &query.stat, &items.stats),
-        Some(stat) => _ = at.key("stat").typed("item stat", stat, &items.stats, &[FieldType::Number]),
+        Some(_) if query.pick == Pick::Count => {
+            at.may_name("stat", "item stat", &query.stat, &items.stats)
+        }
+        Some(stat) => {
+            _ = at.key("stat").typed("item stat", stat, &items.stats, &[FieldType::Number])
+        }
     }
     at.may_name("slot", "slot", &query.slot, &items.slots);
     at.may_name("category", "category", &query.category, &items.categories);

@@ -33,7 +33,8 @@ fn a_bent_name_finds_its_item_and_another_thing_stays_plain() {
 
 #[test]
 fn a_hidden_item_is_not_found_by_name_but_one_that_is_held_can_still_leave() {
-    let mut patches = layer(json!({"catalogs": [{"id": "gear", "hide": {"filter": "make", "equals": "far"}}]}));
+    let mut patches =
+        layer(json!({"catalogs": [{"id": "gear", "hide": {"filter": "make", "equals": "far"}}]}));
     patches["/catalogs/1/filters"] = json!([{"id": "make", "label": "Make", "type": "text"}]);
     patches["/catalogs/1/entries/3/filters"] = json!({"make": "far"});
     patches["/items/native"] = false.into();
@@ -45,10 +46,19 @@ fn a_hidden_item_is_not_found_by_name_but_one_that_is_held_can_still_leave() {
 #[test]
 fn a_ruleset_may_refuse_things_that_it_does_not_know_unless_they_are_held() {
     let mut fair = Fair::under(json!({"/items/native": false}), json!({"Ira": {"Kettle": 1}}));
-    let tags = ["add, item=kettle", "add, item=Ladle", "add, item=Ladle, like=Pin", "add, item=Ferry Ride", "inspect, item=Kettle"];
+    let tags = [
+        "add, item=kettle",
+        "add, item=Ladle",
+        "add, item=Ladle, like=Pin",
+        "add, item=Ferry Ride",
+        "inspect, item=Kettle",
+    ];
     assert_eq!(fair.outcomes(&tags), "ok not-ruleset-item unsupported service unsupported");
     let mut fair = Fair::under(json!({"/items/propose": false}), json!({"Ira": {}}));
-    assert_eq!(fair.outcomes(&["add, item=Ladle, rarity=rare", "add, item=Pin, rarity=rare"]), "no-invention ok");
+    assert_eq!(
+        fair.outcomes(&["add, item=Ladle, rarity=rare", "add, item=Pin, rarity=rare"]),
+        "no-invention ok"
+    );
 }
 
 #[test]
@@ -57,7 +67,10 @@ fn a_full_stack_opens_another_and_a_bag_has_only_so_many() {
     fair.answers("add, item=gear/tonic, count=7", r#"now="7""#);
     fair.reply(&["remove, item=gear/tonic, count=2"], &[]);
     assert_eq!(fair.bag(0), "3 Tonic, bitter, 2 Tonic, bitter");
-    assert_eq!(fair.outcomes(&["add, item=gear/tonic, count=9999", "add, item=Pin"]), "ok too-heavy too-heavy");
+    assert_eq!(
+        fair.outcomes(&["add, item=gear/tonic, count=9999", "add, item=Pin"]),
+        "ok too-heavy too-heavy"
+    );
     assert_eq!(fair.table.members()[0].bag.len(), 500);
 }
 
@@ -77,7 +90,11 @@ fn an_add_goes_to_whoever_can_carry_it_and_is_split_if_nobody_can() {
 #[test]
 fn a_give_is_refused_whole_if_the_receiver_cannot_carry_it() {
     let mut fair = Fair::new(json!({"Ira": {"Peat Brick": 3}, "Oda": {"Peat Brick": 3}}));
-    let tags = ["give, item=Peat Brick, count=3, to=Oda", "give, item=Peat Brick, to=Ira", "add, item=Peat Brick, count=2, to=Oda"];
+    let tags = [
+        "give, item=Peat Brick, count=3, to=Oda",
+        "give, item=Peat Brick, to=Ira",
+        "add, item=Peat Brick, count=2, to=Oda",
+    ];
     assert_eq!(fair.outcomes(&tags), "too-heavy no-recipient ok");
     assert_eq!([fair.bag(0), fair.bag(1)], ["1 Peat Brick", "5 Peat Brick"]);
 }
@@ -93,7 +110,10 @@ fn a_remove_with_no_name_takes_from_every_bag_in_turn() {
 fn an_add_that_the_same_reply_takes_away_needs_a_source() {
     let mut fair = Fair::new(json!({"Ira": {}, "Oda": {"Cog": 1}}));
     assert_eq!(fair.outcomes(&["add, item=Pin", "give, item=pins, to=Oda"]), "no-source none-held");
-    assert_eq!(fair.outcomes(&["add, item=Pin, source=Story", "remove, item=Pin"]), "no-source none-held");
+    assert_eq!(
+        fair.outcomes(&["add, item=Pin, source=Story", "remove, item=Pin"]),
+        "no-source none-held"
+    );
     assert_eq!(fair.outcomes(&["add, item=Pin, from=the mud", "remove, item=Pin"]), "ok ok");
     assert_eq!(fair.outcomes(&["add, item=Cog, who=Ira", "remove, item=Cog, who=Oda"]), "ok ok");
 }
@@ -101,9 +121,19 @@ fn an_add_that_the_same_reply_takes_away_needs_a_source() {
 #[test]
 fn a_failed_check_or_payment_stops_only_that_members_later_adds() {
     let mut fair = Fair::new(json!({"Ira": {}, "Oda": {}}));
-    let tags = ["add, item=Pin", "skill_check: skill=Sneak, dc=10", "add, item=Pin", "add, item=Pin, who=Oda"];
+    let tags = [
+        "add, item=Pin",
+        "skill_check: skill=Sneak, dc=10",
+        "add, item=Pin",
+        "add, item=Pin, who=Oda",
+    ];
     assert_eq!(codes(&fair.reply(&tags, &[2])), "ok ok check-failed ok");
-    let tags = ["buy, item=Cloak, who=Oda", "add, item=Cloak, who=Oda", "add, item=Cloak", "earn, amount=1 nib, who=Oda"];
+    let tags = [
+        "buy, item=Cloak, who=Oda",
+        "add, item=Cloak, who=Oda",
+        "add, item=Cloak",
+        "earn, amount=1 nib, who=Oda",
+    ];
     assert_eq!(fair.outcomes(&tags), "cannot-afford unpaid ok ok");
 }
 

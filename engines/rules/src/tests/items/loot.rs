@@ -15,14 +15,16 @@ fn a_roll_takes_its_picks_then_each_line_its_match_and_its_count() {
 
 #[test]
 fn a_withdrawn_prize_keeps_its_weight_and_drops_nothing() {
-    let mut fair = Fair::under(layer(json!({"currencies": {"removeUnits": ["sun"]}})), json!({"Ira": {}}));
+    let mut fair =
+        Fair::under(layer(json!({"currencies": {"removeUnits": ["sun"]}})), json!({"Ira": {}}));
     let found = fair.reply(&["loot: table=ghoul_drop"], &[1, 12]);
     assert_eq!(found[0].text, r#"[loot: table="ghoul_drop" result="nothing"]"#);
 }
 
 #[test]
 fn huge_dice_make_only_a_hundred_picks() {
-    let mut fair = Fair::under(json!({"/items/lootTables/0/rolls": "999d9999"}), json!({"Ira": {}}));
+    let mut fair =
+        Fair::under(json!({"/items/lootTables/0/rolls": "999d9999"}), json!({"Ira": {}}));
     fair.reply(&["loot: table=forge_lot"], &[]);
     assert_eq!(fair.bag(0), "100 Sabre");
 }

@@ -49,13 +49,17 @@ fn a_purchase_is_answered_with_its_first_failure() {
 #[test]
 fn what_cannot_be_carried_is_not_paid_for_and_a_service_is_only_paid_for() {
     let mut fair = Fair::new(json!({"Ira": {"tallies": 1}, "Oda": {"suns": 1}}));
-    assert_eq!(fair.outcomes(&["buy, item=Peat Brick, count=6, who=Ira", "buy, item=Ferry Ride"]), "too-heavy ok");
+    assert_eq!(
+        fair.outcomes(&["buy, item=Peat Brick, count=6, who=Ira", "buy, item=Ferry Ride"]),
+        "too-heavy ok"
+    );
     assert_eq!([fair.bag(0), fair.bag(1)], ["", "1 suns"]);
 }
 
 #[test]
 fn a_buyer_whom_the_gm_names_draws_on_the_party_and_a_player_does_not() {
-    let mut fair = Fair::new(json!({"Ira": {"tallies": 1}, "Oda": {"tallies": 1}, "Finn": {"tallies": 5}}));
+    let mut fair =
+        Fair::new(json!({"Ira": {"tallies": 1}, "Oda": {"tallies": 1}, "Finn": {"tallies": 5}}));
     assert_eq!(fair.outcomes(&["buy, item=Billhook"]), "cannot-afford");
     assert_eq!(fair.player("buy, item=Billhook, who=Oda"), "cannot-afford");
     assert_eq!(fair.outcomes(&["buy, item=Billhook, who=Oda"]), "ok");
@@ -68,7 +72,10 @@ fn limits_and_stock_run_out_and_come_back_on_a_new_day() {
     let mut fair = Fair::under(plain, json!({"Ira": {"suns": 50}}));
     for day in [1, 2] {
         fair.venue.market_day = day;
-        fair.answers("buy, item=Sabre", r#"seller="forge" price="3 suns" level="fair" stock="true""#);
+        fair.answers(
+            "buy, item=Sabre",
+            r#"seller="forge" price="3 suns" level="fair" stock="true""#,
+        );
         let tags = ["buy, item=Sabre", "buy, item=gear/tonic, count=2", "buy, item=gear/tonic"];
         assert_eq!(fair.outcomes(&tags), "sold-out ok sold-out");
     }
@@ -76,7 +83,8 @@ fn limits_and_stock_run_out_and_come_back_on_a_new_day() {
 
 #[test]
 fn a_day_always_rolls_the_same_stock_and_other_days_roll_their_own() {
-    let mut fair = Fair::under(json!({"/items/lootTables/0/entries/0/count": "1d9999"}), json!({"Ira": {}}));
+    let mut fair =
+        Fair::under(json!({"/items/lootTables/0/entries/0/count": "1d9999"}), json!({"Ira": {}}));
     let mut sabres = |day| {
         fair.venue.market_day = day;
         fair.reply(&["loot: table=ghoul_drop"], &[]);
@@ -99,7 +107,12 @@ fn sellers_pay_out_no_more_than_the_purse_in_a_day() {
     let mut fair = Fair::new(json!({"Ira": {"Sabre": 2, "Torch": 1, "Pin": 1}}));
     fair.venue.market_size = "village".into();
     fair.answers("sell, item=Sabre", r#"seller="forge" price="1 suns and 2 tallies and 6 nibs""#);
-    let tags = ["sell, item=Sabre", "sell, item=Torch", "sell, item=Ferry Ride", "sell, item=Pin, count=2"];
+    let tags = [
+        "sell, item=Sabre",
+        "sell, item=Torch",
+        "sell, item=Ferry Ride",
+        "sell, item=Pin, count=2",
+    ];
     assert_eq!(fair.outcomes(&tags), "purse-spent not-bought not-for-sale none-held");
     let market = fair.market().unwrap();
     assert_eq!(market.purse.unwrap().text, "2 tallies and 6 nibs");
@@ -113,5 +126,12 @@ fn a_sale_is_refused_if_the_coins_cannot_be_carried() {
     let dear = json!({"/catalogs/1/entries/0/item/cost": {"amount": 1_000_000_000, "unit": "sun"},
         "/items/currencies/0/perWeight": 1});
     let mut fair = Fair::under(dear, json!({"Ira": {"Cloak": 9999, "Pin": 21}}));
-    assert_eq!(fair.outcomes(&["sell, item=Cloak, count=9999", "sell, item=Pin, count=21", "sell, item=Pin, count=20"]), "too-heavy too-heavy ok");
+    assert_eq!(
+        fair.outcomes(&[
+            "sell, item=Cloak, count=9999",
+            "sell, item=Pin, count=21",
+            "sell, item=Pin, count=20"
+        ]),
+        "too-heavy too-heavy ok"
+    );
 }

@@ -20,7 +20,8 @@ use crate::items::describe_market;
 
 /// Fenlight with weight (encumbered above 10, and 20 at most), binding, and more to buy.
 fn outfitted(patches: Value) -> Value {
-    let entry = |id: &str, label: &str, item: Value| json!({"id": id, "label": label, "item": item});
+    let entry =
+        |id: &str, label: &str, item: Value| json!({"id": id, "label": label, "item": item});
     let tallies = |amount: u32| json!({"amount": amount, "unit": "tally"});
     let base = json!({
         "/items/stats": [{"id": "weight", "label": "Weight", "type": "number", "min": 0, "max": 99, "integer": false},
@@ -79,7 +80,11 @@ impl Fair {
         assert!(self.latest.dice.is_empty(), "dice left over");
         self.table.state.clone_from(&self.latest.state);
         let pieces = self.latest.answers.iter().flat_map(|answer| answer.pieces.clone());
-        pieces.filter_map(|piece| if let piece::Kind::Record(record) = piece.kind? { Some(record) } else { None }).collect()
+        pieces
+            .filter_map(|piece| {
+                if let piece::Kind::Record(record) = piece.kind? { Some(record) } else { None }
+            })
+            .collect()
     }
 
     /// Plays one reply. A tag with no name is an `inventory` tag, and starts with its action.
@@ -110,7 +115,11 @@ impl Fair {
         let bag = self.table.members().remove(place).bag;
         let mut stacks: Vec<_> = bag.iter().map(|stack| (&stack.label, stack.count)).collect();
         stacks.sort_by_key(|(label, _)| *label);
-        stacks.iter().map(|(label, count)| format!("{count} {label}")).collect::<Vec<_>>().join(", ")
+        stacks
+            .iter()
+            .map(|(label, count)| format!("{count} {label}"))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn market(&self) -> Option<Market> {
@@ -123,13 +132,15 @@ impl Fair {
 /// As [`command`], with `;` for a comma inside a value.
 fn tag(text: &str) -> Command {
     let is_named = text.starts_with("loot:") || text.starts_with("skill_check:");
-    let mut command = command(&if is_named { text.into() } else { format!("inventory: action={text}") });
+    let mut command =
+        command(&if is_named { text.into() } else { format!("inventory: action={text}") });
     command.attributes.values_mut().for_each(|value| *value = value.replace(';', ","));
     command
 }
 
 fn codes(records: &[Record]) -> String {
-    let codes = records.iter().map(|record| if record.refusal.is_empty() { "ok" } else { &record.refusal });
+    let codes =
+        records.iter().map(|record| if record.refusal.is_empty() { "ok" } else { &record.refusal });
     codes.collect::<Vec<_>>().join(" ")
 }
 

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use serde_json::json;
 
 use super::Fair;
-use crate::tests::seeded;
+use crate::tests::properties::seeded;
 
 fn worth(fair: &Fair) -> u64 {
     let totals = fair.table.members().into_iter().filter_map(|member| member.bag_totals);
@@ -14,11 +14,27 @@ fn worth(fair: &Fair) -> u64 {
 }
 
 fn any_tag() -> impl Strategy<Value = String> {
-    let actions = &["add", "remove", "give", "equip", "unequip", "bind", "unbind", "use", "switch", "pay", "earn", "buy", "sell"];
-    let items = &["Peat Brick", "gear/tonic", "Circlet", "Fetter", "Ferry Ride", "Sabre", "Dusk Lantern", "suns", "Kettle"];
-    let rest = &["", ", who=Oda", ", who=party", ", who=Zed", ", to=Oda", ", seller=forge", ", state=on"];
+    let actions = &[
+        "add", "remove", "give", "equip", "unequip", "bind", "unbind", "use", "switch", "pay",
+        "earn", "buy", "sell",
+    ];
+    let items = &[
+        "Peat Brick",
+        "gear/tonic",
+        "Circlet",
+        "Fetter",
+        "Ferry Ride",
+        "Sabre",
+        "Dusk Lantern",
+        "suns",
+        "Kettle",
+    ];
+    let rest =
+        &["", ", who=Oda", ", who=party", ", who=Zed", ", to=Oda", ", seller=forge", ", state=on"];
     (select(&actions[..]), select(&items[..]), select(&[1, 1, 2, 7, 9999][..]), select(&rest[..]))
-        .prop_map(|(action, item, count, rest)| format!("{action}, item={item}, count={count}{rest}"))
+        .prop_map(|(action, item, count, rest)| {
+            format!("{action}, item={item}, count={count}{rest}")
+        })
 }
 
 proptest! {
