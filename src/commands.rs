@@ -6,6 +6,7 @@ mod layer_diff;
 pub mod playtest;
 pub mod rules;
 pub mod serve;
+pub mod world;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};

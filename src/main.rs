@@ -24,6 +24,9 @@ enum Command {
     /// Look into a ruleset, translate it or publish it
     #[command(subcommand)]
     Rules(commands::rules::Command),
+    /// Generate, read and edit worlds
+    #[command(subcommand)]
+    World(commands::world::Command),
     /// Run playtests, on a throw-away mesh or on a server
     Playtest(commands::playtest::Arguments),
 }
@@ -49,6 +52,7 @@ async fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Catalog(arguments) => commands::catalog::run(arguments).await,
         Command::Rules(command) => commands::rules::run(command),
+        Command::World(command) => commands::world::run(command),
         Command::Playtest(arguments) => commands::playtest::run(arguments).await,
     };
     match outcome {

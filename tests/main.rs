@@ -28,3 +28,4 @@ mod tile_packs;
 mod translations;
 mod tree;
 mod turns;
+mod worlds;

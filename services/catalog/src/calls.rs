@@ -13,5 +13,7 @@ mod stories;
 mod tile_packs;
 mod translations;
 mod upload;
+mod worlds;
 
 pub(crate) use self::import::Shelf;
+pub use self::worlds::edit_world;

@@ -30,6 +30,7 @@ use tokio::sync::Semaphore;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
 
+pub use crate::calls::edit_world;
 use crate::fetch::Fetcher;
 pub use crate::inspect::{Against, Authored, Inspection, inspect};
 pub use crate::kind::Kind;
@@ -86,6 +87,10 @@ serve_calls! {
     list_tile_choices(ListTileChoicesRequest) -> ListTileChoicesResponse;
     choose_tile_pack(ChooseTilePackRequest) -> ChooseTilePackResponse;
     get_tile_pack(GetTilePackRequest) -> GetTilePackResponse;
+    list_starter_kits(ListStarterKitsRequest) -> ListStarterKitsResponse;
+    get_brief_prompt(GetBriefPromptRequest) -> GetBriefPromptResponse;
+    generate_world(GenerateWorldRequest) -> GenerateWorldResponse;
+    save_world_edits(SaveWorldEditsRequest) -> SaveWorldEditsResponse;
     {
         async fn upload_file(
             &self,
@@ -122,6 +127,7 @@ serve_calls! {
     ContentService, Catalog,
     pin_setup(PinSetupRequest) -> PinSetupResponse;
     edit_story(EditStoryRequest) -> EditStoryResponse;
+    edit_world(EditWorldRequest) -> EditWorldResponse;
     {
         type ReadContentStream = BoxStream<'static, Result<ReadContentResponse, Status>>;
 

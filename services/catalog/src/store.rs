@@ -125,15 +125,23 @@ impl Store {
         Ok(())
     }
 
-    /// Gives a world another story, if it still has the one that it was read with.
+    /// Gives a world another story, if neither it nor its story has changed since it was read.
     pub async fn swap_story(&self, world: &Stored, story_digest: &str) -> Result<bool> {
         let tenant = tenant()?;
-        let swap = sql(
-            "UPDATE documents SET story_digest = $4 WHERE tenant = $1 AND id = $2 AND story_digest = $3",
-        );
+        let swap = sql("UPDATE documents SET story_digest = $4
+             WHERE tenant = $1 AND id = $2 AND story_digest = $3 AND digest = $5");
         let swap =
             swap.text(&tenant).text(&world.card.id).text(&world.story_digest).text(story_digest);
-        Ok(self.db.write(swap).await? > 0)
+        Ok(self.db.write(swap.text(&world.digest)).await? > 0)
+    }
+
+    /// Gives a world its edited content, if neither it nor its story has changed since it was read.
+    pub async fn swap_world(&self, world: &Stored, digest: &str) -> Result<bool> {
+        let tenant = tenant()?;
+        let swap = sql("UPDATE documents SET digest = $5
+             WHERE tenant = $1 AND id = $2 AND digest = $3 AND story_digest = $4");
+        let swap = swap.text(&tenant).text(&world.card.id).text(&world.digest);
+        Ok(self.db.write(swap.text(&world.story_digest).text(digest)).await? > 0)
     }
 
     /// Stores content that is no document of its own, and returns its digest.

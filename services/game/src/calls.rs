@@ -11,6 +11,7 @@ mod shop;
 mod story;
 mod turns;
 mod upgrade;
+mod world_edits;
 
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result};

@@ -100,4 +100,5 @@ serve_calls! {
     switch_item(SwitchItemRequest) -> SwitchItemResponse;
     get_story(GetStoryRequest) -> GetStoryResponse;
     save_story(SaveStoryRequest) -> SaveStoryResponse;
+    save_world_edits(SaveWorldEditsRequest) -> SaveWorldEditsResponse;
 }

@@ -112,7 +112,7 @@ impl Battlefield {
     }
 
     /// Why the board cannot be played, if it cannot.
-    pub(super) fn fault(&self, places: &Places) -> Option<String> {
+    pub(crate) fn fault(&self, places: &Places) -> Option<String> {
         let grid = self.size.grid();
         let event_ids = self.events.iter().filter_map(|event| match event.get("id") {
             Some(Value::String(id)) => Some(id),

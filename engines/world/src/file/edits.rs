@@ -1,19 +1,16 @@
 //! What an author changed or added by hand.
 
-use std::collections::BTreeSet;
-
 use loremesh_diagnostics::At;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::battlefield::Battlefield;
 use super::hand_map::HandMap;
-use super::land::Places;
 use super::limits::Members;
 use super::place_edits::{AddedPerson, AddedPlace, PersonEdit, PlaceEdit};
-use super::snapshot::Snapshot;
+use super::town_edits::TownEdit;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Edits {
     pub edits_version: u32,
@@ -27,9 +24,8 @@ pub struct Edits {
     pub people: Vec<PersonEdit>,
     #[serde(default)]
     pub added_people: Vec<AddedPerson>,
-    /// Carried unread: a snapshot's towns already have these changes.
     #[serde(default)]
-    pub towns: Vec<Value>,
+    pub towns: Vec<TownEdit>,
     #[serde(default)]
     pub maps: Vec<HandMap>,
     /// Carried unread.
@@ -66,10 +62,10 @@ pub struct FoeLevels {
 
 impl Edits {
     /// The checks that need no land.
-    pub(super) fn check_shape(&self, at: &At) {
+    pub(crate) fn check_shape(&self, at: &At) {
         at.key("editsVersion").within(self.edits_version, 1..=3);
         self.check_place_edit_shapes(at);
-        at.key("towns").count(self.towns.len(), 0..=200);
+        at.list("towns", &self.towns, 0..=200).iter().for_each(|(at, town)| town.check_shape(at));
         at.key("interiors").count(self.interiors.len(), 0..=500);
         at.unique("maps", &self.maps, |map| &map.id);
         at.unique("maps", &self.maps, |map| &map.place);
@@ -83,42 +79,6 @@ impl Edits {
         }
         for (at, board) in at.list("battlefields", &self.battlefields, 0..=32) {
             board.check_shape(&at);
-        }
-    }
-
-    pub(super) fn check(&self, at: &At, snapshot: &Snapshot, places: &Places) {
-        self.check_shape(at);
-        self.check_place_edits(at, snapshot, places);
-
-        let require = |at: &At, id: &str, settlement: bool, rule: &str| {
-            let at = at.key("place");
-            if places.require(&at, id).is_some_and(|place| place.is_settlement() != settlement) {
-                at.error("invalid", rule);
-            }
-        };
-        let people = snapshot.people().map(|person| person.id.as_str()).collect();
-        for (at, map) in at.each("maps", &self.maps) {
-            require(
-                &at,
-                &map.place,
-                false,
-                "a settlement has a town layout, and cannot have a map",
-            );
-            map.check_people(&at, &people);
-        }
-        for (at, site) in at.each("sites", &self.sites) {
-            require(&at, &site.place, false, "a settlement cannot be locked");
-        }
-        for (at, band) in at.each("bands", &self.bands) {
-            require(&at, &band.place, true, "only a settlement has foe levels");
-        }
-
-        let mut ids = BTreeSet::new();
-        for (at, board) in at.each("battlefields", &self.battlefields) {
-            let repeated = (!ids.insert(&board.id)).then(|| "an earlier one has its id".to_owned());
-            if let Some(fault) = repeated.or_else(|| board.fault(places)) {
-                at.warn("dropped", format!("this battlefield cannot be played: {fault}"));
-            }
         }
     }
 }

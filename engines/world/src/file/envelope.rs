@@ -1,19 +1,18 @@
 //! The top level of a world file and of a kit file.
 
-use loremesh_diagnostics::{At, Report, Shape, Source};
+use loremesh_diagnostics::{At, Code, Fault, Report, Shape, Source};
 use loremesh_proto::world::v1::Gazetteer;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::brief::{Brief, Grounding};
-use super::edits::Edits;
-use super::kit::{Kit, STARTER_KITS};
+use super::kit::{Kit, Scale};
+use super::recipe::{NO_DATE, Recipe};
 use super::snapshot::Snapshot;
+use super::stored::{MAX_FILE_BYTES, Stored};
 use super::unplayed;
-
-const MAX_FILE_BYTES: usize = 8_000_000;
-const MAX_NAME: usize = 120;
+use crate::edits::{self, Unedited};
+use crate::generate::{STARTER_KITS, starter_kit};
 
 /// An accepted `.world.json`.
 #[derive(Debug)]
@@ -28,6 +27,40 @@ pub struct CheckedWorld {
 #[derive(Debug)]
 pub struct CheckedKit {
     pub kit: Kit,
+    /// The kit as it was written, which a world made from it embeds.
+    pub json: Value,
+}
+
+impl CheckedKit {
+    /// The starter kit with this id.
+    pub fn starter(id: &str) -> Result<Self, Fault> {
+        let kit = starter_kit(id)
+            .and_then(|json| Some(Self { kit: Kit::deserialize(&json).ok()?, json }));
+        kit.ok_or_else(|| {
+            let (id, known) = (loremesh_text::cut(id, 80), STARTER_KITS.join(", "));
+            Fault::new(
+                Code::InvalidArgument,
+                format!("there is no starter kit {id:?}; they are {known}"),
+            )
+        })
+    }
+
+    /// The kit as a `.worldkit.json`.
+    pub fn to_file(&self) -> String {
+        let format = "marinara-world-kit";
+        let file = json!({"format": format, "version": 1, "exportedAt": NO_DATE, "kit": self.json});
+        format!("{file:#}\n")
+    }
+
+    /// The same kit, for worlds of another size.
+    #[must_use]
+    pub fn at_scale(mut self, scale: Scale) -> Self {
+        self.kit.scale = scale;
+        if let Some(written) = self.json.get_mut("scale") {
+            *written = scale.to_string().into();
+        }
+        self
+    }
 }
 
 // The large parts are read one by one, so that a broken one hides no problem of another.
@@ -43,6 +76,7 @@ struct WorldFile {
     world: IgnoredAny,
     story: Option<IgnoredAny>,
     snapshot: Option<IgnoredAny>,
+    unedited: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -53,19 +87,6 @@ struct KitFile {
     version: u32,
     exported_at: Option<String>,
     kit: IgnoredAny,
-}
-
-/// What a generator makes a world from.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Recipe {
-    seed: u64,
-    generator_version: u32,
-    #[serde(default)]
-    #[expect(dead_code, reason = "only its form is checked: the snapshot is what is played")]
-    grounding: Grounding,
-    brief: Brief,
-    edits: Option<Edits>,
 }
 
 /// Checks the `.world.json` in `source`. Its `story` is left for the caller. `None` if refused.
@@ -80,42 +101,39 @@ pub fn check(report: &Report, source: &Source) -> Option<CheckedWorld> {
     let kit = match value.get("kit") {
         Some(Value::String(id)) => {
             root.key("kit").known("starter kit", id, STARTER_KITS);
-            None
+            CheckedKit::starter(id).ok()
         }
         _ => checked_kit(&root, value),
     };
     let recipe: Option<Recipe> = part(&root, value, "world");
+    let has_snapshot = value.get("snapshot").is_some_and(|snapshot| !snapshot.is_null());
     if let Some(recipe) = &recipe {
-        recipe.check(&root.key("world"), kit.as_ref());
+        // Beside a snapshot, a starter kit's id may stand for another program's kit of that name.
+        let is_ours = !has_snapshot || value.get("kit").is_some_and(Value::is_object);
+        recipe.check(&root.key("world"), kit.as_ref().filter(|_| is_ours).map(|kit| &kit.kit));
     }
+    let stored = match has_snapshot {
+        true => from_snapshot(&root, value, recipe),
+        false => recipe?.import(&root, value, kit),
+    };
+    Some(stored?.accepted())
+}
 
-    if value.get("snapshot").is_none_or(Value::is_null) {
-        if let Some(edits) = recipe.and_then(|recipe| recipe.edits) {
-            edits.check_shape(&root.key("world").key("edits"));
-        }
-        let message = "this file is a recipe with no snapshot, and Loremesh does not generate \
-                       worlds; export the world with its snapshot";
-        root.key("snapshot").error("unsupported", message);
-        return None;
-    }
-    let snapshot: Snapshot = part(&root, value, "snapshot")?;
-    snapshot.check(&root.key("snapshot"));
-    unplayed::note(&root.key("snapshot"), &snapshot);
-    if recipe?.edits.is_some() && snapshot.edits.is_none() {
+/// A snapshot plays as it is written. It only loses edits that cannot be played, and gains towns.
+fn from_snapshot(root: &At, file: &Value, recipe: Option<Recipe>) -> Option<Stored> {
+    let unedited: Option<Unedited> = part(root, file, "unedited");
+    let (at, snapshot) = (root.key("snapshot"), part::<Snapshot>(root, file, "snapshot")?);
+    snapshot.check(&at);
+    let unedited = unedited.unwrap_or_default();
+    unedited.check(&root.key("unedited"), &snapshot);
+    let mut stored = Stored::new(file.clone(), snapshot, unedited);
+    edits::review(&at, &mut stored);
+    unplayed::note(&at, &at, &stored.snapshot);
+    if recipe?.edits.is_some() && stored.snapshot.edits.is_none() {
         let message = "the snapshot is what is played, and it does not list these edits";
         root.key("world").key("edits").warn("unsupported", message);
     }
-    if report.has_errors() {
-        return None;
-    }
-
-    let name = file?.name.filter(|name| !name.trim().is_empty());
-    let name = name.as_ref().unwrap_or(&kit.as_ref().unwrap_or(&snapshot.kit).label);
-    Some(CheckedWorld {
-        name: loremesh_text::cut(name.trim(), MAX_NAME).to_owned(),
-        content: without_story(value),
-        gazetteer: snapshot.gazetteer(),
-    })
+    (!root.report().has_errors()).then_some(stored)
 }
 
 /// Checks the `.worldkit.json` in `source`. `None` if refused.
@@ -125,16 +143,7 @@ pub fn check_kit(report: &Report, source: &Source) -> Option<CheckedKit> {
     if let Some(file) = root.read::<KitFile>(source.value(), Shape::Lenient) {
         root.key("version").within(file.version, 1..=1);
     }
-    let kit = checked_kit(&root, source.value())?;
-    (!report.has_errors()).then_some(CheckedKit { kit })
-}
-
-impl Recipe {
-    fn check(&self, at: &At, kit: Option<&Kit>) {
-        at.key("seed").within(self.seed, 0..=u32::MAX.into());
-        at.key("generatorVersion").within(self.generator_version, 1..=u32::MAX);
-        self.brief.check(&at.key("brief"), kit);
-    }
+    checked_kit(&root, source.value()).filter(|_| !report.has_errors())
 }
 
 /// Refuses a file that is not worth reading further.
@@ -159,12 +168,8 @@ fn part<T: DeserializeOwned>(root: &At, file: &Value, key: &str) -> Option<T> {
     root.key(key).read(file.get(key)?, Shape::Lenient)
 }
 
-fn checked_kit(root: &At, file: &Value) -> Option<Kit> {
-    part(root, file, "kit").inspect(|kit: &Kit| kit.check(&root.key("kit")))
-}
-
-fn without_story(file: &Value) -> Vec<u8> {
-    let members = file.as_object().into_iter().flatten().filter(|(key, _)| *key != "story");
-    let kept: Value = members.map(|(key, value)| (key.as_str(), value.clone())).collect();
-    kept.to_string().into_bytes()
+fn checked_kit(root: &At, file: &Value) -> Option<CheckedKit> {
+    let kit: Kit = part(root, file, "kit")?;
+    kit.check(&root.key("kit"));
+    Some(CheckedKit { kit, json: file.get("kit")?.clone() })
 }

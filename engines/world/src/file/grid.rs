@@ -1,9 +1,9 @@
 //! Cells, and grounds of one character to a cell.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A cell, counted from 0 at the top left.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub struct Cell {
     pub x: u32,
     pub y: u32,

@@ -82,7 +82,7 @@ impl HandMap {
         }
     }
 
-    pub(super) fn check_people(&self, at: &At, people: &BTreeSet<&str>) {
+    pub(crate) fn check_people(&self, at: &At, people: &BTreeSet<&str>) {
         for (at, spot) in at.each("spots", &self.spots) {
             for (at, id) in at.each("people", &spot.people) {
                 if !people.contains(id.as_str()) {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::grid::Cell;
 use super::land::Places;
 use super::limits::{SNAPSHOT_NAME, SNAPSHOT_TEXT, note_loose};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 pub struct History {
     /// In years.
     pub span: f64,
@@ -23,7 +23,7 @@ pub struct History {
     pub lost: Vec<LostPlace>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PastEvent {
     pub years_ago: f64,
@@ -33,16 +33,16 @@ pub struct PastEvent {
     pub places: Vec<String>,
     /// Names.
     pub groups: Vec<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub severe: bool,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub brewing: bool,
     /// Written by the author, not by a generator.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fixed: bool,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PastEventKind {
     Founding,
@@ -56,14 +56,14 @@ pub enum PastEventKind {
     Catastrophe,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Leader {
     pub name: String,
     pub since_years_ago: f64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LostPlace {
     pub name: String,

@@ -4,22 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::kit_extras::{Element, Loot, Money, People, Reaction, Scene, Ware};
 use super::limits::{Members, WORD};
-
-/// The ids that a world file may give in place of a whole kit.
-pub const STARTER_KITS: [&str; 8] = [
-    "high_fantasy",
-    "wuxia_xianxia",
-    "modern_day",
-    "modern_supernatural",
-    "the_1920s",
-    "cyberpunk",
-    "space_opera",
-    "post_apocalyptic",
-];
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -57,8 +45,9 @@ pub struct Kit {
     pub tiles: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Scale {
     Site,
     Town,
@@ -91,7 +80,7 @@ pub struct Way {
     pub speed: Option<f64>,
 }
 
-#[derive(Debug, Default, Clone, Copy, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Crosses {
     #[default]
@@ -108,7 +97,7 @@ pub struct Terrain {
     pub share: f64,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TerrainKind {
     Open,
@@ -152,7 +141,14 @@ pub struct Switch {
 }
 
 #[derive(
-    Debug, Clone, Copy, Deserialize, strum::VariantNames, strum::EnumString, strum::IntoStaticStr,
+    Debug,
+    Clone,
+    Copy,
+    Deserialize,
+    Serialize,
+    strum::VariantNames,
+    strum::EnumString,
+    strum::IntoStaticStr,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -215,6 +211,17 @@ impl Kit {
     /// The index of the layer that holds the settlements.
     pub fn settlement_depth(&self) -> Option<usize> {
         self.layers.iter().take(LONGEST_LIST).position(|layer| layer.settlements)
+    }
+
+    pub fn is_science_fiction(&self) -> bool {
+        let by_id = || ["cyberpunk", "space_opera"].contains(&self.id.as_str());
+        self.family.as_ref().map_or_else(by_id, |family| family == "scifi")
+    }
+
+    /// The index of the deepest layer that a brief may name a place in.
+    pub fn deepest_in_brief(&self) -> Option<usize> {
+        let inner_layers = usize::from(matches!(self.scale, Scale::Site | Scale::Town));
+        self.settlement_depth().map(|depth| depth + inner_layers)
     }
 
     pub(super) fn check(&self, at: &At) {

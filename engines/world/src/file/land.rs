@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Cell, Grid};
 use super::kit::{self, Kit};
 use super::limits::{Members, SNAPSHOT_ID, SNAPSHOT_NAME, SNAPSHOT_TEXT};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Land {
     pub generator_version: u32,
@@ -24,7 +24,7 @@ pub struct Land {
     pub start_id: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Place {
     pub id: String,
@@ -37,21 +37,25 @@ pub struct Place {
     pub culture: String,
     pub tags: Vec<String>,
     pub named: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<String>,
     /// The index of `size` in the kit. Only a settlement has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub prosperity: Option<Prosperity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lore: Vec<String>,
     /// Former names.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, Deserialize, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Prosperity {
@@ -61,7 +65,7 @@ pub enum Prosperity {
 }
 
 /// A way between two places, in both directions.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 pub struct Link {
     pub from: String,
     pub to: String,
@@ -70,7 +74,7 @@ pub struct Link {
 }
 
 /// A land's places by id, for checking references to them.
-pub(super) struct Places<'a>(BTreeMap<&'a str, &'a Place>);
+pub(crate) struct Places<'a>(BTreeMap<&'a str, &'a Place>);
 
 impl<'a> Places<'a> {
     pub fn of(land: &'a Land) -> Self {

@@ -12,9 +12,14 @@ pub mod land;
 pub mod place_edits;
 pub mod snapshot;
 pub mod town;
+pub mod town_edits;
 
 mod envelope;
 mod limits;
+mod recipe;
+pub(crate) mod stored;
 mod unplayed;
 
 pub use envelope::{CheckedKit, CheckedWorld, check, check_kit};
+pub use recipe::NewWorld;
+pub use stored::export;

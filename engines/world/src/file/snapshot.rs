@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use loremesh_diagnostics::At;
 use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson, GazetteerPlace};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::brief::{Brief, Grounding};
 use super::edits::Edits;
@@ -36,7 +36,7 @@ pub struct Snapshot {
     pub towns: BTreeMap<String, Town>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Person {
     pub id: String,
@@ -45,8 +45,10 @@ pub struct Person {
     pub named: bool,
     pub place_id: String,
     pub culture: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
     pub role: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
     pub temperament: String,
     pub value: String,
@@ -94,7 +96,7 @@ impl Snapshot {
         at.key("snapshotVersion").within(self.snapshot_version, 1..=3);
         at.key("generatorVersion").within(self.generator_version, 1..=u32::MAX);
         self.kit.check(&at.key("kit"));
-        self.brief.check(&at.key("brief"), Some(&self.kit));
+        self.brief.check(&at.key("brief"), Some(&self.kit), &self.compiled.places);
         self.compiled.check(&at.key("compiled"), &self.kit);
         if let Some(edited) = &self.world {
             edited.check(&at.key("world"), &self.kit);
@@ -105,9 +107,6 @@ impl Snapshot {
         self.check_casts(&at.key("casts"), &places);
         for (id, town) in &self.towns {
             town.check(&at.key("towns").key(id), id, &places);
-        }
-        if let Some(edits) = &self.edits {
-            edits.check(&at.key("edits"), self, &places);
         }
     }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Cell, Grid};
 use super::land::Places;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Town {
     pub settlement_id: String,
@@ -22,11 +22,11 @@ pub struct Town {
     pub work_of: BTreeMap<String, String>,
     pub stalls: Vec<Cell>,
     pub lots: Vec<Lot>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deco: Vec<Prop>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
 pub struct Block {
     pub x: u32,
     pub y: u32,
@@ -34,7 +34,7 @@ pub struct Block {
     pub h: u32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Lot {
     pub x: u32,
     pub y: u32,
@@ -43,7 +43,7 @@ pub struct Lot {
     pub door: Cell,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Building {
     pub id: String,
@@ -54,14 +54,17 @@ pub struct Building {
     pub h: u32,
     pub door: Cell,
     pub people: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub place_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
-    #[serde(rename = "use")]
+    #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
     pub used_as: Option<BuildingUse>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BuildingKind {
     Landmark,
@@ -70,7 +73,7 @@ pub enum BuildingKind {
     Home,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BuildingUse {
     Home,
@@ -88,18 +91,59 @@ pub enum BuildingUse {
 }
 
 /// A decoration, which blocks nobody.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Prop {
     pub tile: String,
     pub x: u32,
     pub y: u32,
 }
 
-const GROUNDS: &str = ".sqofpbtw~h";
+pub(crate) const GROUNDS: &str = ".sqofpbtw~h";
+
+impl Block {
+    pub fn middle(self) -> Cell {
+        Cell { x: self.x.saturating_add(self.w / 2), y: self.y.saturating_add(self.h / 2) }
+    }
+}
+
+impl Lot {
+    pub fn covers(&self, Cell { x, y }: Cell) -> bool {
+        self.overlaps(&Self { x, y, w: 1, h: 1, ..*self })
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let starts_before_end =
+            |a: &Self, b: &Self| a.x < b.x.saturating_add(b.w) && a.y < b.y.saturating_add(b.h);
+        starts_before_end(self, other) && starts_before_end(other, self)
+    }
+
+    /// Whether either stands on the other, or on the other's door.
+    pub fn crowds(&self, other: &Self) -> bool {
+        self.overlaps(other) || self.covers(other.door) || other.covers(self.door)
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        let Self { x, y, w, h, .. } = self;
+        (y..y.saturating_add(h))
+            .flat_map(move |y| (x..x.saturating_add(w)).map(move |x| Cell { x, y }))
+    }
+}
+
+impl Building {
+    /// The ground that it stands on.
+    pub fn lot(&self) -> Lot {
+        let Self { x, y, w, h, door, .. } = *self;
+        Lot { x, y, w, h, door }
+    }
+
+    pub fn move_to(&mut self, Lot { x, y, w, h, door }: Lot) {
+        (self.x, self.y, self.w, self.h, self.door) = (x, y, w, h, door);
+    }
+}
 
 impl Town {
     /// `id` is the key that the town is listed under.
-    pub(super) fn check(&self, at: &At, id: &str, places: &Places) {
+    pub(crate) fn check(&self, at: &At, id: &str, places: &Places) {
         if places.require(at, id).is_some_and(|place| !place.is_settlement()) {
             at.error("invalid", "only a settlement has a town layout");
         } else if self.settlement_id != id {

@@ -4,11 +4,13 @@ use loremesh_diagnostics::At;
 
 use super::snapshot::Snapshot;
 
-pub fn note(at: &At, snapshot: &Snapshot) {
+/// The kit is under `kit_holder` in the file, and the rest is under `at`.
+pub fn note(kit_holder: &At, at: &At, snapshot: &Snapshot) {
     let Snapshot { kit, .. } = snapshot;
     let note = |path: &[&str], present: bool, what: &str| {
         if present {
-            let at = path.iter().fold(at.clone(), |at, key| at.key(key));
+            let holder = if path.first() == Some(&"kit") { kit_holder } else { at };
+            let at = path.iter().fold(holder.clone(), |at, key| at.key(key));
             at.warn(
                 "unsupported",
                 format!("Loremesh keeps {what} with the world, but does not play them"),

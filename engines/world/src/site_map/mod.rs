@@ -150,10 +150,7 @@ impl World {
     }
 
     pub(crate) fn is_science_fiction(&self) -> bool {
-        let kit = self.kit();
-        kit.family
-            .as_deref()
-            .map_or(matches!(&*kit.id, "cyberpunk" | "space_opera"), |family| family == "scifi")
+        self.kit().is_science_fiction()
     }
 }
 

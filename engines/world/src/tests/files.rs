@@ -45,7 +45,10 @@ fn a_sound_world_has_no_problems_and_is_stored_whole_but_for_its_story() {
     let file = patched([kept.clone(), ("/story", json!({"anything": 1}))]);
     assert_eq!(warnings(&file), ["snapshot.kit.mascot unknown-key"]);
     let checked = vale::check(&file).value.unwrap();
-    assert_eq!(serde_json::from_slice::<Value>(&checked.content).unwrap(), patched([kept]));
+    let mut stored: Value = serde_json::from_slice(&checked.content).unwrap();
+    let towns = std::mem::replace(&mut stored["snapshot"]["towns"], json!({}));
+    assert_eq!(stored, patched([kept]));
+    assert_eq!(towns.as_object().unwrap().keys().collect::<Vec<_>>(), ["p1", "p2"]);
     assert_eq!(checked.name, "The Vale");
     assert_eq!(
         (checked.gazetteer.places[3].parent_id.as_str(), checked.gazetteer.people.len()),
@@ -72,17 +75,13 @@ fn a_file_of_another_kind_version_or_size_is_refused() {
 }
 
 #[test]
-fn a_recipe_with_no_snapshot_is_unsupported_and_is_still_checked() {
+fn a_recipe_is_checked_before_anything_is_generated() {
     let mut file = patched([("/kit", json!("the_1920s"))]);
     assert_eq!(warnings(&file), [""; 0]);
     file.as_object_mut().unwrap().remove("snapshot");
-    assert_eq!(errors(&file), ["snapshot unsupported"]);
     file["kit"] = "the_1930s".into();
     file["world"]["seed"] = (1u64 << 32).into();
-    assert_eq!(
-        errors(&file),
-        ["kit unknown-name", "world.seed out-of-range", "snapshot unsupported"]
-    );
+    assert_eq!(errors(&file), ["kit unknown-name", "world.seed out-of-range"]);
 }
 
 #[test]

@@ -2,11 +2,15 @@
 
 mod clock;
 mod delving;
+mod edits;
 mod files;
+mod generated;
+mod layouts;
 mod living;
 mod morale;
 mod place;
 mod prompt;
+mod recipes;
 mod scene_maps;
 mod shire;
 mod site_maps;

@@ -4,7 +4,7 @@ use loremesh_proto::world::v1::Footing;
 use pathfinding::prelude::bfs_reach;
 
 use super::Streets;
-use super::town::{Stop, middle};
+use super::town::Stop;
 use crate::file::grid::{Cell, Grid};
 use crate::file::snapshot::Snapshot;
 use crate::file::town::Town;
@@ -31,7 +31,7 @@ fn of_town(town: &Town) -> Footing {
             .for_each(|it| *it = value);
     };
     let steps = |cell: &Cell| cell.beside().filter(|next| streets.is_walkable(*next));
-    bfs_reach(middle(&town.square), steps).for_each(|cell| set(cell, 1));
+    bfs_reach(town.square.middle(), steps).for_each(|cell| set(cell, 1));
     let lots = Stop::free_lots(town).flat_map(|Stop { corner, size, .. }| {
         size.cells().map(move |cell| Cell {
             x: corner.x.saturating_add(cell.x),

@@ -87,7 +87,7 @@ impl<'a> Scene<'a> {
         let mut town = TownNow {
             settlement,
             layout,
-            party: middle(&layout.square),
+            party: layout.square.middle(),
             added: Vec::new(),
             hour: self.clock.hour(),
         };
@@ -147,10 +147,6 @@ impl<'a> Scene<'a> {
     }
 }
 
-pub(super) fn middle(square: &Block) -> Cell {
-    Cell { x: square.x.saturating_add(square.w / 2), y: square.y.saturating_add(square.h / 2) }
-}
-
 impl<'s, 'w: 's> TownNow<'s, 'w> {
     /// Gives each place a free lot, else an empty home. In order, so that no earlier one moves.
     fn house(&mut self, places: impl Iterator<Item = &'s AddedPlace>) {
@@ -171,7 +167,7 @@ impl<'s, 'w: 's> TownNow<'s, 'w> {
     /// The square, and then every building.
     pub fn stops(&self) -> impl Iterator<Item = Stop<'s>> {
         let square @ &Block { x, y, w, h } = &self.layout.square;
-        let square = Stop { id: SQUARE, ..Stop::on(&Lot { x, y, w, h, door: middle(square) }) };
+        let square = Stop { id: SQUARE, ..Stop::on(&Lot { x, y, w, h, door: square.middle() }) };
         let taken_over = |stop: &Stop| self.added.iter().any(|added| added.corner == stop.corner);
         let built = self.layout.buildings.iter().map(Stop::of).filter(move |it| !taken_over(it));
         [square].into_iter().chain(built).chain(self.added.iter().copied())

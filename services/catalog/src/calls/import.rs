@@ -85,7 +85,8 @@ impl Catalog {
         let Some(stored) = self.store.find(&id, version).await? else {
             return Ok(ImportFileResponse { id, document: Some(new.card), ..Default::default() });
         };
-        if !inserted {
+        // A world keeps its id through hand edits, and so may differ from the file that named it.
+        if !inserted && stored.card.kind != Kind::World.as_str() {
             // An editor may have put the keys in another order.
             let content = self.store.content(&stored.digest).await?;
             if !off_thread(move || same_json(&content, &new.content)).await? {

@@ -72,7 +72,7 @@ impl Catalog {
         .await
     }
 
-    async fn story(&self, digest: &str) -> Result<Vec<u8>> {
+    pub(super) async fn story(&self, digest: &str) -> Result<Vec<u8>> {
         if digest.is_empty() { Ok(Vec::new()) } else { self.store.content(digest).await }
     }
 }
