@@ -110,6 +110,7 @@ async fn a_package_is_installed_translated_updated_and_rolled_back_with_only_the
     );
     assert_eq!(shop.installed().await, json!(["2.0.0", ["ar"]]));
     let late_game = shop.new_game().await;
+    assert_eq!(early_game.call("GetParty", json!({})).await["script"]["language"], "ar");
 
     shop.succeed("rollback lantern-road");
     assert_eq!(shop.installed().await, json!(["1.0.0", []]));
@@ -121,6 +122,10 @@ async fn a_package_is_installed_translated_updated_and_rolled_back_with_only_the
     assert!(!shop.succeed("list").contains("\nlantern-road"));
     assert_eq!(shop.installed().await, json!([null, null]));
     assert!(plays_by(&early_game, 1).await && plays_by(&late_game, 2).await);
+    assert_eq!(
+        late_game.call("GetParty", json!({ "language": "ar" })).await["script"]["language"],
+        ""
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{PACKAGE, Server, Workshop, write_road};
+use crate::support::{Game, PACKAGE, Server, Workshop, write_road};
 
 /// A server, and a folder that holds the package `road.json` in German and Arabic.
 struct Desk {
@@ -26,6 +26,11 @@ impl Desk {
         let ran = self.workshop.run(&format!("catalog {command} --server {}", self.server.url));
         assert_eq!(ran.exit, 0, "{ran:?}");
         ran.out.trim_end().to_owned()
+    }
+
+    async fn new_game(&self) -> Game {
+        let party = json!([{ "name": "Health", "bag": { "pennies": 20 } }]);
+        self.server.create(json!({ "rulesetId": PACKAGE, "party": party, "seed": 7 })).await
     }
 
     async fn kept(&self) -> Value {
@@ -87,6 +92,73 @@ async fn with_several_languages_kept_a_string_falls_back_to_the_base_language() 
     desk.catalog("remove lantern-road");
     let again = desk.catalog("import lantern-road-1.0.0.ruleset.json");
     assert!(again.ends_with("(offers ar, pt, pt-BR; keeps pt, pt-BR)"), "{again}");
+}
+
+/// What one seeded game shows in the library's language: its prompts, turns and state; its party.
+async fn play_in(language: &str) -> (Value, Value) {
+    let desk = Desk::new();
+    desk.catalog(&format!("language {language}"));
+    desk.catalog("import road.json");
+    let game = desk.new_game().await;
+    let mut record = Vec::new();
+    for reply in [
+        "[place: name=\"Sedge\" size=\"village\"] [skill_check: skill=\"Wayfind\" dc=\"12\"]",
+        "[inventory: action=\"buy\" item=\"Honey Cake\"] [sheet: op=\"damage\" pool=\"Health\" amount=\"2\"]",
+        "[inventory: action=\"buy\" item=\"Honigkuchen\"]",
+        "Night falls.",
+    ] {
+        let begun = game.call("BeginTurn", json!({ "message": "We go on." })).await;
+        let played = game.commit(&begun["turnToken"], reply).await.unwrap();
+        let refusals = played["turn"]["refusals"].as_array().unwrap();
+        assert_eq!(refusals.len(), usize::from(reply.contains("Honigkuchen")), "{refusals:?}");
+        record.push(json!([begun["prompt"], played["turn"]["reply"], played["game"]["world"]]));
+    }
+    record.push(game.call("GetParty", json!({ "language": "en" })).await);
+    (record.into(), game.call("GetParty", json!({})).await)
+}
+
+#[tokio::test]
+async fn one_seeded_game_in_two_languages_has_the_same_state_and_the_same_prompts() {
+    let ((english_record, english), (german_record, german)) =
+        (play_in("en").await, play_in("de").await);
+    assert_eq!(english_record, german_record);
+    assert_eq!(english["members"][0]["sheet"], german["members"][0]["sheet"]);
+    let shown = |party: &Value| {
+        let bag = party["members"][0]["bag"].as_array().unwrap();
+        let cake = bag.iter().find(|stack| stack["ref"] == "goods/honey-cake").unwrap();
+        json!([party["labels"]["pools.hp"], cake["label"]])
+    };
+    assert_eq!(shown(&english), json!(["Health", "Honey Cake"]));
+    assert_eq!(shown(&german), json!(["Gesundheit", "Honigkuchen"]));
+}
+
+#[tokio::test]
+async fn each_player_reads_the_market_the_sheet_and_the_layers_in_their_own_language() {
+    let desk = Desk::new();
+    desk.catalog("language en de ar");
+    desk.catalog("import road.json");
+    let game = desk.new_game().await;
+    game.play("[place: name=\"Sedge\" size=\"village\"]").await;
+
+    let seller = &game.call("GetMarket", json!({ "language": "de" })).await["market"]["sellers"][0];
+    let cake = &seller["wares"][0];
+    assert_eq!(
+        [&seller["id"], &seller["label"], &cake["label"]],
+        ["chandler", "Krämer", "Honigkuchen"]
+    );
+    assert_eq!(cake["price"]["coins"], json!([{ "count": "2", "label": "Pfennige" }]));
+
+    let party = game.call("GetParty", json!({ "language": "ar" })).await;
+    assert_eq!([&party["labels"]["pools.hp"], &party["script"]["direction"]], ["الصحة", "rtl"]);
+    assert_eq!(party["members"][0]["name"], "Health", "a person's name is not the ruleset's");
+    assert_eq!(
+        game.refused("GetParty", json!({ "language": "AR" })).await.code,
+        "invalid-argument"
+    );
+
+    let request = json!({ "rulesetId": PACKAGE, "language": "de-AT" });
+    let layer = &desk.server.call("rules/ListLayers", request).await["layers"][0];
+    assert_eq!([&layer["id"], &layer["label"]], ["hard_winter", "Harter Winter"]);
 }
 
 #[test]

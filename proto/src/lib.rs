@@ -3,6 +3,7 @@
 //! The engines use these messages directly. gRPC clients and servers need the `grpc` feature.
 
 mod pieces;
+pub mod shown;
 pub mod state;
 
 /// Every file of the API as an encoded `FileDescriptorSet`, comments included.

@@ -99,7 +99,7 @@ impl Table {
     pub async fn party(&mut self) -> Result<Vec<Member>> {
         Ok(self
             .client
-            .get_party(GetPartyRequest { game_id: self.game.id.clone() })
+            .get_party(GetPartyRequest { game_id: self.game.id.clone(), language: "en".into() })
             .await?
             .into_inner()
             .members)

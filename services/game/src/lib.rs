@@ -12,7 +12,9 @@ mod turn;
 use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
 use loremesh_proto::game::v1::game_service_server::{GameService, GameServiceServer};
 use loremesh_proto::game::v1::*;
-use loremesh_runtime::{Contents, Exposure, Peer, Readiness, limits, node, serve_calls};
+use loremesh_runtime::{
+    Contents, Exposure, Peer, Readiness, Translator, limits, node, serve_calls,
+};
 use loremesh_store::{Db, Location, StoreError};
 use tonic::service::Routes;
 
@@ -32,6 +34,7 @@ struct Games {
     store: Store,
     catalog: ContentServiceClient<Peer>,
     contents: Contents,
+    translator: Translator,
     evaluators: Evaluators,
 }
 
@@ -43,6 +46,7 @@ pub async fn start(location: &Location, peers: Peers) -> Result<axum::Router, St
     let games = Games {
         store,
         catalog: ContentServiceClient::new(peers.catalog.clone()),
+        translator: Translator::new(peers.catalog.clone()),
         contents: Contents::new(peers.catalog),
         evaluators: Evaluators::new(peers.rules, peers.story, peers.world),
     };

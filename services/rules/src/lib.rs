@@ -13,7 +13,7 @@ use loremesh_proto::rules::v1::rules_evaluator_service_server::{
 use loremesh_proto::rules::v1::rules_service_server::RulesServiceServer;
 use loremesh_proto::rules::v1::*;
 use loremesh_rules_engine as engine;
-use loremesh_runtime::{Exposure, Peer, Readiness, Result, limits, node, serve_calls};
+use loremesh_runtime::{Exposure, Peer, Readiness, Result, Translator, limits, node, serve_calls};
 use tonic::service::Routes;
 
 use crate::public::Rulesets;
@@ -24,6 +24,7 @@ pub use crate::shared_cache::SharedCache;
 pub fn start(catalog: Peer, shared: Option<SharedCache>) -> axum::Router {
     let evaluator = Evaluator { rulebooks: Arc::new(Rulebooks::new(catalog.clone(), shared)) };
     let rulesets = Rulesets {
+        translator: Translator::new(catalog.clone()),
         catalog: ContentServiceClient::new(catalog),
         rulebooks: Arc::clone(&evaluator.rulebooks),
     };

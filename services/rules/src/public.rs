@@ -9,12 +9,13 @@ use loremesh_proto::rules::v1::rules_service_server::RulesService;
 use loremesh_proto::rules::v1::*;
 use loremesh_proto::turn::v1::RulesetPin;
 use loremesh_rules_engine::{Rulebook, layers};
-use loremesh_runtime::{Error, Peer, Result, off_thread, serve_calls};
+use loremesh_runtime::{Error, Peer, Result, Translator, off_thread, serve_calls};
 
 use crate::Rulebooks;
 
 pub(crate) struct Rulesets {
     pub catalog: ContentServiceClient<Peer>,
+    pub translator: Translator,
     pub rulebooks: Arc<Rulebooks>,
 }
 
@@ -26,25 +27,30 @@ serve_calls! {
 
 impl Rulesets {
     async fn list_layers(&self, request: ListLayersRequest) -> Result<ListLayersResponse> {
-        let pin = self.pin(request.ruleset_id, request.ruleset_version, Vec::new()).await?;
-        Ok(ListLayersResponse { layers: layers::infos(&self.book(&pin).await?.rules().layers) })
+        let ruleset = (request.ruleset_id.as_str(), request.ruleset_version);
+        let pin = self.pin(ruleset, Vec::new()).await?;
+        let mut layers = layers::infos(&self.book(&pin).await?.rules().layers);
+        let script = self.translator.translate(&mut layers, ruleset, &request.language).await?;
+        Ok(ListLayersResponse { layers, script: Some(script) })
     }
 
     async fn diff_layers(&self, request: DiffLayersRequest) -> Result<DiffLayersResponse> {
-        let pin = self.pin(request.ruleset_id, request.ruleset_version, request.layers).await?;
+        let ruleset = (request.ruleset_id.as_str(), request.ruleset_version);
+        let pin = self.pin(ruleset, request.layers).await?;
         let bare = RulesetPin { digest: pin.digest.clone(), ..RulesetPin::default() };
         let (base, layered) = tokio::try_join!(self.book(&bare), self.book(&pin))?;
-        let diff = off_thread(move || layers::diff(&base, &layered)).await?;
-        Ok(DiffLayersResponse { diff: Some(diff) })
+        let mut diff = off_thread(move || layers::diff(&base, &layered)).await?;
+        let script = self.translator.translate(&mut diff, ruleset, &request.language).await?;
+        Ok(DiffLayersResponse { diff: Some(diff), script: Some(script) })
     }
 
     /// Pins a ruleset and its layers as a new game would, and as strictly.
     async fn pin(
         &self,
-        ruleset_id: String,
-        ruleset_version: u32,
+        (ruleset_id, ruleset_version): (&str, u32),
         layers: Vec<String>,
     ) -> Result<RulesetPin> {
+        let ruleset_id = ruleset_id.to_owned();
         let request = PinSetupRequest { ruleset_id, ruleset_version, layers, ..Default::default() };
         let pin = self.catalog.clone().pin_setup(request).await?.into_inner().ruleset;
         let pin = pin.ok_or_else(no_ruleset)?;

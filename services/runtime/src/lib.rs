@@ -13,6 +13,7 @@ mod paging;
 mod peer;
 pub mod settings;
 pub mod telemetry;
+mod translator;
 
 pub use cache::Cache;
 pub use call::{Call, DEFAULT_TENANT, tenant};
@@ -23,6 +24,7 @@ pub use layers::{Exposure, Protocol, node};
 pub use listen::listen;
 pub use paging::Page;
 pub use peer::Peer;
+pub use translator::Translator;
 
 /// Runs work that would hold up other calls, such as parsing a document, off the async threads.
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {

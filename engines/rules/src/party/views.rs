@@ -15,7 +15,14 @@ pub fn describe(
     book: Option<&Rulebook>,
     request: DescribeRequest,
 ) -> Result<DescribeResponse, Fault> {
-    Ok(DescribeResponse { members: members(book, &request.state)? })
+    let party = Party::load(book, &request.state)?;
+    let labels = book.map(|book| {
+        let mut labels = sheet::Labels::of(&book.rules.sheet);
+        party.members.iter().for_each(|member| labels.add_pools(&member.read(book)));
+        labels
+    });
+    let members = party.members.iter().map(|member| member.view(book)).collect();
+    Ok(DescribeResponse { members, labels: labels.unwrap_or_default().0 })
 }
 
 /// One member's sheet and live state, migrated.

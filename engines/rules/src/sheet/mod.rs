@@ -3,6 +3,7 @@
 mod build;
 mod effects;
 mod entries;
+mod labels;
 mod live;
 mod migrate;
 mod plan;
@@ -18,6 +19,7 @@ mod wounds;
 pub(crate) use build::MOST_BYTES;
 pub use build::{Build, Row, Sheet};
 pub(crate) use entries::{HeldEntry, ORIGIN, origin};
+pub(crate) use labels::Labels;
 pub(crate) use live::{LARGEST, Live, Points, Rested};
 pub(crate) use plan::Plan;
 pub(crate) use pools::PoolSlot;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use loremesh_diagnostics::Code;
 use loremesh_packages_engine::{Direction, Glossary, Language, Translation};
 use loremesh_proto::catalog::v1::*;
+use loremesh_proto::rules::v1::Script;
 use loremesh_runtime::{Error, Result, off_thread};
 
 use crate::store::Readers;

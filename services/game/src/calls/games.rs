@@ -2,6 +2,7 @@
 
 use loremesh_proto::catalog::v1::PinSetupRequest;
 use loremesh_proto::game::v1::*;
+use loremesh_proto::shown::Shown;
 use loremesh_proto::{rules, world};
 use loremesh_runtime::{Page, Result};
 
@@ -86,9 +87,22 @@ impl Games {
             self.store.head(&GameKey::named(&request.game_id)?).await?;
         let describe =
             rules::v1::DescribeRequest { ruleset: game.setup.ruleset, state: entry.states.rules };
-        Ok(GetPartyResponse {
-            members: self.evaluators.rules().describe(describe).await?.into_inner().members,
-        })
+        let rules::v1::DescribeResponse { members, labels } =
+            self.evaluators.rules().describe(describe).await?.into_inner();
+        let mut party = GetPartyResponse { members, labels, script: None };
+        party.script = self.translate(&mut party, game.setup.shown, &request.language).await?;
+        Ok(party)
+    }
+
+    /// Shows a view of a game with this set-up in a reader's language.
+    pub(super) async fn translate(
+        &self,
+        view: &mut impl Shown,
+        setup: Option<Setup>,
+        language: &str,
+    ) -> Result<Option<rules::v1::Script>> {
+        let Setup { ruleset_id, ruleset_version, .. } = setup.unwrap_or_default();
+        self.translator.translate(view, (&ruleset_id, ruleset_version), language).await.map(Some)
     }
 
     pub(crate) async fn list_games(&self, request: ListGamesRequest) -> Result<ListGamesResponse> {

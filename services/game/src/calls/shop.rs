@@ -25,8 +25,10 @@ impl Games {
             game_seed: game.setup.seed,
             who: request.who,
         };
-        let market = self.evaluators.rules().describe_market(describe).await?.into_inner().market;
-        Ok(GetMarketResponse { market })
+        let mut market =
+            self.evaluators.rules().describe_market(describe).await?.into_inner().market;
+        let script = self.translate(&mut market, game.setup.shown, &request.language).await?;
+        Ok(GetMarketResponse { market, script })
     }
 
     pub(crate) async fn buy_item(&self, request: BuyItemRequest) -> Result<BuyItemResponse> {

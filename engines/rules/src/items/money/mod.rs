@@ -92,8 +92,7 @@ impl Mint {
     pub(super) fn purse(&self, bag: &Bag) -> Vec<Money> {
         let money = |currency: &Currency| {
             let worth = Some(currency.worth_of(bag)).filter(|worth| *worth > 0)?;
-            let text = currency.coins.last()?.counted(worth);
-            Some(Money { text, family: currency.id.clone(), worth })
+            Some(Price { currency, worth, coins: vec![(currency.coins.last()?, worth)] }.money())
         };
         self.currencies.iter().filter_map(money).collect()
     }
@@ -127,8 +126,11 @@ impl Currency {
 impl Tender {
     /// "1 sun", "3 suns".
     pub fn counted(&self, count: u64) -> String {
-        let one = self.one.as_ref().filter(|_| count == 1);
-        format!("{count} {}", one.unwrap_or(&self.thing.label))
+        format!("{count} {}", self.label_for(count))
+    }
+
+    fn label_for(&self, count: u64) -> &str {
+        self.one.as_ref().filter(|_| count == 1).unwrap_or(&self.thing.label)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use loremesh_proto::rules::v1::Money;
+use loremesh_proto::rules::v1::{Coins, Money};
 
 use super::{Currency, Handful, Tender, spell};
 use crate::items::Cost;
@@ -61,7 +61,16 @@ impl<'m> Rate<'m> {
 
 impl Price<'_> {
     pub fn money(&self) -> Money {
-        Money { text: self.to_string(), family: self.currency.id.clone(), worth: self.worth }
+        let coins = self
+            .coins
+            .iter()
+            .map(|&(coin, count)| Coins { count, label: coin.label_for(count).to_owned() });
+        Money {
+            text: self.to_string(),
+            family: self.currency.id.clone(),
+            worth: self.worth,
+            coins: coins.collect(),
+        }
     }
 }
 

@@ -1,0 +1,67 @@
+//! Which texts of a view come from the ruleset and are shown to a player, so may be translated.
+
+use std::collections::BTreeMap;
+
+use crate::game::v1::GetPartyResponse;
+use crate::rules::v1::*;
+
+/// A view, or a part of one, that holds display strings. Ids, refs and people's names are none.
+pub trait Shown {
+    /// Adds its display strings to `texts`.
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>);
+}
+
+impl Shown for String {
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+        texts.extend(Some(self).filter(|text| !text.is_empty()));
+    }
+}
+
+impl<T: Shown> Shown for Option<T> {
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+        self.iter_mut().for_each(|part| part.gather(texts));
+    }
+}
+
+impl<T: Shown> Shown for Vec<T> {
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+        self.iter_mut().for_each(|part| part.gather(texts));
+    }
+}
+
+impl<T: Shown> Shown for BTreeMap<String, T> {
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+        self.values_mut().for_each(|part| part.gather(texts));
+    }
+}
+
+macro_rules! shown {
+    ($($view:ty: $($field:ident),+;)*) => {$(
+        impl Shown for $view {
+            fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+                $(self.$field.gather(texts);)+
+            }
+        }
+    )*};
+}
+
+shown! {
+    GetPartyResponse: members, labels;
+    Member: bag, bag_totals;
+    Stack: label, worth;
+    BagTotals: purse, load;
+    Load: unit;
+    Money: coins;
+    Coins: label;
+    Market: size_label, sellers, purse, bids;
+    Seller: label, only, wares, stock;
+    Ware: label, summary, price;
+    Bid: label, price;
+    LayerInfo: label, summary;
+    LayerDiff: fields, difficulty_ladder, hidden_entries, removed_coins, prices, removed_sellers,
+        unsold_items, replaced_loot_tables;
+    Affected: label;
+    NarrowedField: label;
+    Difficulty: label;
+    RestatedPrice: label;
+}
