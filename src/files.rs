@@ -11,7 +11,7 @@ use loremesh_diagnostics::{Checked, Source};
 use loremesh_packages_engine::is_package;
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::{Ruleset, asset_paths};
-use loremesh_runtime::limits::FILE_BYTES;
+use loremesh_runtime::limits::{FILE_BYTES, MESSAGE_BYTES};
 
 use crate::problems;
 
@@ -38,7 +38,7 @@ impl Input {
 
     /// The catalog files that this ruleset names and that lie beside it.
     pub fn assets(&self) -> BTreeMap<String, Vec<u8>> {
-        if is_package(&self.bytes) {
+        if self.bytes.len() > MESSAGE_BYTES || is_package(&self.bytes) {
             return BTreeMap::new();
         }
         let paths =
