@@ -1,5 +1,7 @@
 //! `loremesh world`
 
+mod draw;
+mod scenes;
 mod summary;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +27,8 @@ pub enum Command {
         #[arg(long)]
         place: Option<String>,
     },
+    /// Draw the overworld, a town or a site's map, as a PNG
+    Draw(draw::Arguments),
     /// Apply hand edits to a world, or refuse them all and say why
     Apply {
         world: PathBuf,
@@ -65,6 +69,7 @@ pub struct New {
 pub fn run(command: Command) -> Result<Outcome> {
     match command {
         Command::New(new) => generate(new)?,
+        Command::Draw(arguments) => draw::run(arguments)?,
         Command::Show { world, place } => {
             let (world, _) = read_world(&world)?;
             super::print(summary::of(&world, place.as_deref())?.trim_end())?;
