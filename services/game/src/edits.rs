@@ -10,44 +10,14 @@ use loremesh_runtime::Result;
 use prost::Message;
 
 use crate::Games;
-use crate::store::{Change, Entry, GameRow, NewEntry, Once, Position};
-
-/// A game whose head has moved, and the entry there.
-pub(crate) struct Moved {
-    pub game: GameRow,
-    pub entry: Entry,
-    /// The hashes of its parent's states, if the entry is new.
-    parent_hashes: Option<[Vec<u8>; 3]>,
-}
-
-impl Moved {
-    /// Stores `position`'s entry as it now stands in memory, as a child of itself. The seed is kept,
-    /// so that an edit rerolls nothing.
-    fn to_new_entry(position: Position) -> Self {
-        let lineage = position.child_lineage();
-        let game = position.game.with_new_head();
-        let entry = Entry { id: game.head, lineage, ..position.entry };
-        Self { game, entry, parent_hashes: Some(position.stored_hashes) }
-    }
-
-    pub fn change(&self) -> Change<'_> {
-        let entry = self.parent_hashes.as_ref().map(|stored_hashes| NewEntry {
-            entry: &self.entry,
-            turn: None,
-            stored_hashes,
-        });
-        Change { game: &self.game, entry, token: None }
-    }
-}
+use crate::moves::Moved;
+use crate::store::{Once, Position};
 
 impl Games {
     /// Moves the head to `position`'s entry, with every edit in force.
     pub(crate) async fn go_to(&self, mut position: Position) -> Result<Moved> {
-        if self.catch_up(&mut position).await? {
-            return Ok(Moved::to_new_entry(position));
-        }
-        let game = GameRow { head: position.entry.id, ..position.game.next() };
-        Ok(Moved { game, entry: position.entry, parent_hashes: None })
+        let was_behind = self.catch_up(&mut position).await?;
+        Ok(if was_behind { Moved::to_edited(position) } else { Moved::to_stored(position) })
     }
 
     /// Applies, in memory, the edits that `position`'s entry lacks. Returns whether there were any.
@@ -88,7 +58,7 @@ impl Games {
     ) -> Result<R> {
         head.game.setup.party_edits += 1;
         self.absorb(&mut head, vec![edit.clone()]).await?;
-        let moved = Moved::to_new_entry(head);
+        let moved = Moved::to_edited(head);
         let response = respond(Some(self.evaluators.describe(&moved.game, &moved.entry).await?));
         self.store.apply_edit(moved.change(), &edit, once, &response).await?;
         Ok(response)

@@ -6,6 +6,7 @@
 mod calls;
 mod edits;
 mod evaluators;
+mod moves;
 mod store;
 mod turn;
 

@@ -17,7 +17,7 @@ use loremesh_runtime::{Error, Result, tenant};
 use loremesh_store::{Db, Schema, Statement, sql};
 
 pub(crate) use self::drafts::NewDraft;
-pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY, hashes};
+pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY};
 pub(crate) use self::games::{Change, GameRow, NewEntry};
 pub(crate) use self::history::TurnRow;
 pub(crate) use self::receipts::Once;

@@ -5,7 +5,8 @@ use loremesh_proto::world;
 use loremesh_runtime::Result;
 
 use crate::Games;
-use crate::store::{Change, Entry, GameKey, NewEntry, Once, hashes};
+use crate::moves::Moved;
+use crate::store::{GameKey, Once};
 
 impl Games {
     pub(crate) async fn set_clock(&self, request: SetClockRequest) -> Result<SetClockResponse> {
@@ -22,22 +23,12 @@ impl Games {
             };
             let set = self.evaluators.world().set_clock(set).await?.into_inner();
 
-            let game = parent.game.clone().with_new_head();
-            let entry = Entry {
-                id: game.head,
-                lineage: parent.child_lineage(),
-                states: States { world: set.state, ..parent.entry.states.clone() },
-                carry: Carry { venue: set.venue, ..parent.child_carry() },
-            };
-            let response =
-                SetClockResponse { game: Some(self.evaluators.describe(&game, &entry).await?) };
-            let entry = Some(NewEntry {
-                entry: &entry,
-                turn: None,
-                stored_hashes: &hashes(&parent.entry.states),
-            });
-            self.store.apply(Change { game: &game, entry, token: None }, &once, &response).await?;
-            Ok(response)
+            let states = States { world: set.state, ..parent.entry.states.clone() };
+            let carry = Carry { venue: set.venue, ..parent.child_carry() };
+            self.store_move(Moved::to_child(parent, states, carry), &once, |game| {
+                SetClockResponse { game }
+            })
+            .await
         };
         self.store.once(&once, attempt).await
     }

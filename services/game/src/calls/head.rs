@@ -58,9 +58,6 @@ impl Games {
         respond: impl FnOnce(Option<Game>) -> R,
     ) -> Result<R> {
         let position = self.store.position(&game.key, target).await?;
-        let moved = self.go_to(Position { game, ..position }).await?;
-        let response = respond(Some(self.evaluators.describe(&moved.game, &moved.entry).await?));
-        self.store.apply(moved.change(), once, &response).await?;
-        Ok(response)
+        self.store_move(self.go_to(Position { game, ..position }).await?, once, respond).await
     }
 }

@@ -7,7 +7,8 @@ use loremesh_runtime::Result;
 use prost::Message;
 
 use crate::Games;
-use crate::store::{Change, Entry, GameKey, NewEntry, Once, Position, hashes};
+use crate::moves::Moved;
+use crate::store::{GameKey, Once, Position};
 
 impl Games {
     pub(crate) async fn report_idle(
@@ -159,17 +160,12 @@ impl Games {
             return self.store.acknowledge(once, &response).await.map(|()| response);
         }
 
-        let game = parent.game.clone().with_new_head();
-        let entry = Entry {
-            id: game.head,
-            lineage: parent.child_lineage(),
-            states: States { world: acted.state, ..states.clone() },
-            carry: Carry { venue: acted.venue, signals: acted.signals, ..carry },
-        };
-        let response = respond(Some(self.evaluators.describe(&game, &entry).await?), acted.trip);
-        let entry = Some(NewEntry { entry: &entry, turn: None, stored_hashes: &hashes(states) });
-        self.store.apply(Change { game: &game, entry, token: None }, once, &response).await?;
-        Ok(response)
+        let states = States { world: acted.state, ..states.clone() };
+        let carry = Carry { venue: acted.venue, signals: acted.signals, ..carry };
+        self.store_move(Moved::to_child(parent, states, carry), once, |game| {
+            respond(game, acted.trip)
+        })
+        .await
     }
 }
 

@@ -8,7 +8,8 @@ use loremesh_runtime::{Error, Result};
 
 use super::within_limit;
 use crate::Games;
-use crate::store::{Change, Entry, GameKey, NewEntry, Once, Position, hashes};
+use crate::moves::Moved;
+use crate::store::{GameKey, Once, Position};
 
 /// Names are up to 120 UTF-16 units, of up to three bytes each.
 const LONGEST_FIELD: usize = 360;
@@ -116,14 +117,11 @@ impl Games {
             carry.party = applied.party;
             carry.signals.extend(applied.signals);
 
-            let game = parent.game.clone().with_new_head();
             let states = States { rules: applied.state, ..parent.entry.states.clone() };
-            let entry = Entry { id: game.head, lineage: parent.child_lineage(), states, carry };
-            let response = respond(Some(self.evaluators.describe(&game, &entry).await?), change);
-            let stored_hashes = &hashes(&parent.entry.states);
-            let entry = Some(NewEntry { entry: &entry, turn: None, stored_hashes });
-            self.store.apply(Change { game: &game, entry, token: None }, once, &response).await?;
-            Ok(response)
+            self.store_move(Moved::to_child(parent, states, carry), once, |game| {
+                respond(game, change)
+            })
+            .await
         };
         self.store.once(once, attempt).await
     }

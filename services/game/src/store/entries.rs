@@ -50,7 +50,7 @@ impl Position {
 }
 
 /// The names of the story's, the world's and the rules' state.
-pub(crate) fn hashes(states: &States) -> [Vec<u8>; 3] {
+fn hashes(states: &States) -> [Vec<u8>; 3] {
     contents(states).map(|state| Sha256::digest(state).into_iter().take(HASH_BYTES).collect())
 }
 

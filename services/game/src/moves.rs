@@ -1,0 +1,58 @@
+//! Every move of a game's head but a turn's.
+
+use loremesh_proto::game::v1::{Carry, Game, States};
+use loremesh_runtime::Result;
+use prost::Message;
+
+use crate::Games;
+use crate::store::{Change, Entry, GameRow, NewEntry, Once, Position};
+
+/// A game whose head has moved, and the entry there.
+pub(crate) struct Moved {
+    pub game: GameRow,
+    pub entry: Entry,
+    /// The hashes of its parent's states, if the entry is new.
+    parent_hashes: Option<[Vec<u8>; 3]>,
+}
+
+impl Moved {
+    /// To `position`'s entry, as it is stored.
+    pub fn to_stored(Position { game, entry, .. }: Position) -> Self {
+        Self { game: GameRow { head: entry.id, ..game.next() }, entry, parent_hashes: None }
+    }
+
+    /// To a new entry after `parent`, such as a walk or a purchase.
+    pub fn to_child(parent: Position, states: States, carry: Carry) -> Self {
+        let lineage = parent.child_lineage();
+        let game = parent.game.with_new_head();
+        let entry = Entry { id: game.head, lineage, states, carry };
+        Self { game, entry, parent_hashes: Some(parent.stored_hashes) }
+    }
+
+    /// To a new entry that holds `position`'s as it now stands in memory. The seed is kept, so
+    /// that an edit rerolls nothing.
+    pub fn to_edited(position: Position) -> Self {
+        let Entry { states, carry, .. } = position.entry.clone();
+        Self::to_child(position, states, carry)
+    }
+
+    pub fn change(&self) -> Change<'_> {
+        let new = |stored_hashes| NewEntry { entry: &self.entry, turn: None, stored_hashes };
+        let entry = self.parent_hashes.as_ref().map(|hashes| new(hashes.as_slice()));
+        Change { game: &self.game, entry, token: None }
+    }
+}
+
+impl Games {
+    /// Stores a move, and answers with how the game then looks.
+    pub(crate) async fn store_move<R: Message>(
+        &self,
+        moved: Moved,
+        once: &Once,
+        respond: impl FnOnce(Option<Game>) -> R,
+    ) -> Result<R> {
+        let response = respond(Some(self.evaluators.describe(&moved.game, &moved.entry).await?));
+        self.store.apply(moved.change(), once, &response).await?;
+        Ok(response)
+    }
+}
