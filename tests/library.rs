@@ -60,6 +60,32 @@ async fn a_version_of_a_ruleset_never_changes() {
 }
 
 #[tokio::test]
+async fn a_version_gains_catalog_files_that_were_missing_and_loses_none() {
+    let server = Server::start();
+    let mut ruleset = sample("ruleset");
+    let catalog = ruleset["catalogs"][0].as_object_mut().unwrap();
+    let file =
+        json!({ "schemaVersion": 1, "catalog": "goods", "entries": catalog.remove("entries") });
+    catalog.insert("asset".into(), "catalogs/goods.json".into());
+    let bare = json!({ "content": BASE64_STANDARD.encode(ruleset.to_string()) });
+    let mut whole = bare.clone();
+    whole["beside"] = json!({ "catalogs/goods.json": BASE64_STANDARD.encode(file.to_string()) });
+    for (request, unchanged, has_goods) in
+        [(&bare, false, false), (&whole, false, true), (&bare, true, true)]
+    {
+        assert_eq!(
+            server.call("catalog/ImportFile", request.clone()).await["unchanged"],
+            unchanged
+        );
+        let game = server.create(json!({ "rulesetId": "lantern-road" })).await;
+        assert_eq!(
+            game.call("ListCatalogEntries", json!({})).await["entries"] != json!([]),
+            has_goods
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_refused_file_names_its_fault_and_stores_nothing() {
     let server = Server::start();
     let before = listed(&server).await;

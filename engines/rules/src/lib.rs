@@ -23,7 +23,7 @@ pub use catalog::list_entries;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
 pub use party::{absorb, compare, describe, edit_party, read_sheet};
 pub use rulebook::{CACHE_FORMAT, Rulebook};
-pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset};
+pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset, holds_all_of};
 pub use sheet::view_sheet;
 pub use turn::{apply, start};
 

@@ -105,6 +105,22 @@ fn check_asset(rules: &Definition, catalog: &Catalog, asset: &Source) -> Checked
     })
 }
 
+/// Whether stored `content` is the same ruleset as `other`, in any order of keys, and has every
+/// catalog file that `other` has.
+pub fn holds_all_of(content: &[u8], other: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Parts {
+        ruleset: Value,
+        assets: BTreeMap<String, Value>,
+    }
+    let parts = |content| serde_json::from_slice::<Parts>(content).ok();
+    content == other
+        || parts(content).zip(parts(other)).is_some_and(|(own, other)| {
+            own.ruleset == other.ruleset
+                && other.assets.iter().all(|(id, file)| own.assets.get(id) == Some(file))
+        })
+}
+
 /// The one path that a catalog's asset may have.
 pub(crate) fn asset_path(catalog: &str) -> String {
     format!("catalogs/{catalog}.json")

@@ -135,13 +135,14 @@ impl Store {
         Ok(self.db.write(swap.text(&world.digest)).await? > 0)
     }
 
-    /// Gives a world its edited content, if neither it nor its story has changed since it was read.
-    pub async fn swap_world(&self, world: &Stored, digest: &str) -> Result<bool> {
+    /// Gives a document other content, if neither it nor its story has changed since it was read.
+    pub async fn swap_content(&self, read: &Stored, digest: &str) -> Result<bool> {
         let tenant = tenant()?;
         let swap = sql("UPDATE documents SET digest = $5
-             WHERE tenant = $1 AND id = $2 AND digest = $3 AND story_digest = $4");
-        let swap = swap.text(&tenant).text(&world.card.id).text(&world.digest);
-        Ok(self.db.write(swap.text(&world.story_digest).text(digest)).await? > 0)
+             WHERE tenant = $1 AND id = $2 AND version = $6 AND digest = $3 AND story_digest = $4");
+        let swap =
+            swap.text(&tenant).text(&read.card.id).text(&read.digest).text(&read.story_digest);
+        Ok(self.db.write(swap.text(digest).int(read.card.version)).await? > 0)
     }
 
     /// Stores content that is no document of its own, and returns its digest.

@@ -17,8 +17,10 @@ use crate::file::town::{BuildingKind, Town};
 use crate::world::name_key;
 use crate::{CheckedKit, CheckedWorld, NewWorld, STARTER_KITS, World, export};
 
+type Pair<T> = (T, T);
+
 /// Each scale, with its cells and its least and most settlements.
-const SCALES: [(Scale, (u32, u32), (usize, usize)); 6] = [
+const SCALES: [(Scale, Pair<u32>, Pair<usize>); 6] = [
     (Scale::Site, (24, 16), (1, 1)),
     (Scale::Town, (32, 24), (1, 4)),
     (Scale::Region, (48, 32), (8, 14)),

@@ -75,7 +75,7 @@ fn a_bridge_and_a_decoration_are_kept() {
     let ground = paint(&[(15, 4, '~'), (15, 5, 'b'), (15, 6, '~'), (2, 5, 'p')]);
     let deco = json!([{"tile": "town_prop7", "x": 0, "y": 0}]);
     let town = town(&save(&world(), layout(json!({"ground": ground, "deco": deco}))));
-    assert_eq!((&town.ground[100..120], town.deco.len()), ("sspsssssqqqssssbssss", 1));
+    assert_eq!((town.ground.get(100..120).unwrap(), town.deco.len()), ("sspsssssqqqssssbssss", 1));
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn a_briefs_groups_events_and_names_are_used_and_what_fits_nothing_is_dropped() 
     let (history, names) = (&snapshot.history, names(&snapshot));
     assert!(names.contains(&"Nova Horta") && !names.contains(&"The Cellar"));
     let id = &snapshot.land().start_id;
-    assert_eq!(names[id[1..].parse::<usize>().unwrap()], "Gull Point");
+    assert_eq!(names[id.trim_start_matches('p').parse::<usize>().unwrap()], "Gull Point");
     assert_eq!(history.keepers[id], "Wets");
     assert!(history.relations["Drys|Wets"] <= -35.0);
     let here: Vec<_> = history.events.iter().filter(|event| event.places[0] == *id).collect();

@@ -3,12 +3,11 @@
 use loremesh_diagnostics::Code;
 use loremesh_packages_engine::CheckedPackage;
 use loremesh_proto::catalog::v1::*;
-use loremesh_rules_engine::Ruleset;
+use loremesh_rules_engine::{Ruleset, holds_all_of};
 use loremesh_runtime::{Error, Result, digest, off_thread};
 
-use super::stories::same_json;
 use super::translations::Wrapping;
-use crate::store::NewDocument;
+use crate::store::{NewDocument, Stored};
 use crate::{Against, Authored, Catalog, Inspection, Kind, inspect};
 
 const LONGEST_NAME: usize = 200;
@@ -85,19 +84,34 @@ impl Catalog {
         let Some(stored) = self.store.find(&id, version).await? else {
             return Ok(ImportFileResponse { id, document: Some(new.card), ..Default::default() });
         };
-        // A world keeps its id through hand edits, and so may differ from the file that named it.
-        if !inserted && stored.card.kind != Kind::World.as_str() {
-            // An editor may have put the keys in another order.
-            let content = self.store.content(&stored.digest).await?;
-            if !off_thread(move || same_json(&content, &new.content)).await? {
+        // Every other kind is named after the content that it came with.
+        let is_versioned = stored.card.kind == Kind::Ruleset.as_str();
+        let completed =
+            !inserted && is_versioned && self.complete(&stored, new.content, dry_run).await?;
+        let (document, unchanged) = (Some(stored.card), !inserted && !completed);
+        Ok(ImportFileResponse { id, document, unchanged, ..Default::default() })
+    }
+
+    /// A stored version of a ruleset never changes, but it may gain catalog files that were missing.
+    /// Returns whether it does. Running games keep what they were created with.
+    async fn complete(&self, stored: &Stored, offered: Vec<u8>, dry_run: bool) -> Result<bool> {
+        let held = self.store.content(&stored.digest).await?;
+        let compare =
+            move || (holds_all_of(&held, &offered), holds_all_of(&offered, &held), offered);
+        match off_thread(compare).await? {
+            (true, ..) => Ok(false),
+            (_, true, _) if dry_run => Ok(true),
+            (_, true, offered) => {
+                self.store.swap_content(stored, &self.store.put_content(&offered).await?).await
+            }
+            _ => {
+                let Document { id, version, .. } = &stored.card;
                 let message = format!(
                     "version {version} of {id} is stored with other content; raise its \"version\""
                 );
-                return Err(Error::new(Code::VersionTaken, message));
+                Err(Error::new(Code::VersionTaken, message))
             }
         }
-        let document = Some(stored.card);
-        Ok(ImportFileResponse { id, document, unchanged: !inserted, ..Default::default() })
     }
 
     async fn inspect(&self, file: CheckFileRequest) -> Result<Inspection> {

@@ -81,7 +81,7 @@ impl Catalog {
         let (world_digest, story_digest) = (stored.digest.clone(), stored.story_digest.clone());
         let edit = EditWorldRequest { world_digest, story_digest, edits_json, replace, dry_run };
         let edited = self.edit_world(edit).await?;
-        if !dry_run && !self.store.swap_world(&stored, &edited.world_digest).await? {
+        if !dry_run && !self.store.swap_content(&stored, &edited.world_digest).await? {
             return Err(Error::new(
                 Code::Stale,
                 "the world or its story changed first; save the edits again",
