@@ -7,7 +7,7 @@ use loremesh_proto::turn::v1 as turn;
 use loremesh_proto::world::v1::{MapPosition, OpenMap, SurveyedArea, VisitedMap};
 
 use crate::World;
-use crate::file::grid::Cell;
+use crate::file::grid::{Cell, Grid};
 use crate::file::hand_map::{HandMap, Spot};
 use crate::file::snapshot::Person;
 use crate::scene::Scene;
@@ -110,6 +110,24 @@ impl<'a> Scene<'a> {
         let at = open.at.map(Cell::from).filter(|at| map.area_at(*at).is_some());
         let at = at.unwrap_or(map.way_out);
         Ok((map, at))
+    }
+
+    /// Brings the way out and the party's cell up to date with an edited or removed hand map.
+    pub fn follow_hand_map(&mut self) {
+        let Some(open) = self.map.as_ref().filter(|map| !map.hand_map_of.is_empty()) else {
+            return;
+        };
+        let cells = match self.open_hand_map() {
+            Some(drawn) => {
+                let grid = Grid { width: drawn.width, height: drawn.height };
+                let is_floor = |at: &Cell| grid.at(&drawn.ground, *at) == Some(b'.');
+                Some((drawn.entry, open.at.map(Cell::from).filter(is_floor).unwrap_or(drawn.entry)))
+            }
+            None => self.laid_out().ok().map(|(map, at)| (map.way_out, at)),
+        };
+        if let Some((open, (way_out, at))) = self.map.as_mut().zip(cells) {
+            (open.way_out, open.at) = (Some(way_out.into()), Some(at.into()));
+        }
     }
 
     pub fn open_hand_map(&self) -> Option<&'a HandMap> {

@@ -64,7 +64,11 @@ impl<'a> Scene<'a> {
         let damaged =
             || Fault::new(Code::DamagedData, "the stored world state has no readable weather");
         let weather = state.weather.as_ref().and_then(Weather::restore).ok_or_else(damaged)?;
-        Ok(Self::of(setting, market, state, weather))
+        let mut scene = Self::of(setting, market, state, weather);
+        // The world may have been edited since the state was stored.
+        scene.leave_removed_places();
+        scene.follow_hand_map();
+        Ok(scene)
     }
 
     fn of(

@@ -7,12 +7,15 @@ use loremesh_diagnostics::Fault;
 use loremesh_proto::world::v1::Gazetteer;
 use serde::Deserialize;
 
+use crate::edits::Removed;
 use crate::file::edits::Lock;
+use crate::file::grid::Cell;
 use crate::file::history::PastEvent;
 use crate::file::kit::{self, Kit};
 use crate::file::land::Place;
 use crate::file::snapshot::{Person, Snapshot};
-use crate::living::Groups;
+use crate::generate::wild_ground_round;
+use crate::living::{Groups, Roll};
 use crate::prompt;
 use crate::travel::{Roads, Streets};
 use crate::weather::Biome;
@@ -25,6 +28,8 @@ pub struct World {
     by_name: BTreeMap<String, usize>,
     /// One for each place of the land, in its order.
     ties: Vec<Ties>,
+    removed: Removed,
+    roll: OnceLock<Roll>,
     facts: OnceLock<String>,
     tag_guide: OnceLock<String>,
     groups: OnceLock<Groups>,
@@ -44,6 +49,8 @@ pub(crate) struct Ties {
     /// Newest first.
     events: Vec<usize>,
     biome: OnceLock<Biome>,
+    ground_biome: OnceLock<Biome>,
+    is_housed: OnceLock<bool>,
     description: OnceLock<String>,
     /// The lock that the author gave it.
     pub lock: Option<Lock>,
@@ -81,9 +88,16 @@ impl World {
         #[derive(Deserialize)]
         struct Stored {
             snapshot: Snapshot,
+            #[serde(default)]
+            unedited: Unedited,
+        }
+        #[derive(Default, Deserialize)]
+        struct Unedited {
+            #[serde(default)]
+            removed: Removed,
         }
 
-        let Stored { snapshot } = loremesh_diagnostics::load(content)?;
+        let Stored { snapshot, unedited } = loremesh_diagnostics::load(content)?;
         let places = || snapshot.land().places.iter().enumerate();
         let by_id = places().map(|(index, place)| (place.id.clone(), index)).collect();
         let names = places().map(|(index, place)| (&place.name, index));
@@ -99,6 +113,8 @@ impl World {
             by_id,
             by_name,
             ties,
+            removed: unedited.removed,
+            roll: OnceLock::new(),
             facts: OnceLock::new(),
             tag_guide: OnceLock::new(),
             groups: OnceLock::new(),
@@ -125,6 +141,13 @@ impl World {
         self.at(*self.by_id.get(id)?)
     }
 
+    /// What stands in for a place that an edit removed: the nearest that it lay in, else the start.
+    pub(crate) fn stand_in_for(&self, id: &str) -> Option<Located<'_>> {
+        let outward = std::iter::successors(self.removed.get(id), |id| self.removed.get(*id));
+        let parent = outward.take(self.removed.len()).find_map(|id| self.place(id));
+        parent.or_else(|| self.place(&self.snapshot.land().start_id))
+    }
+
     /// The place with this name, else the one that once had it.
     pub(crate) fn place_named(&self, name: &str) -> Option<Located<'_>> {
         self.at(*self.by_name.get(&name_key(name))?)
@@ -138,6 +161,10 @@ impl World {
     /// The tags that this world's kit allows.
     pub(crate) fn tag_guide(&self) -> &str {
         self.tag_guide.get_or_init(|| prompt::world_tags(self))
+    }
+
+    pub(crate) fn roll(&self) -> &Roll {
+        self.roll.get_or_init(|| Roll::of(&self.snapshot))
     }
 
     pub(crate) fn groups(&self) -> &Groups {
@@ -239,7 +266,24 @@ impl<'w> Located<'w> {
 
     /// The settlement whose streets this place is in. A cave out in the hills has none.
     pub fn town(self) -> Option<Self> {
-        self.settlement().filter(|settlement| settlement.place.at == self.place.at)
+        self.settlement().filter(|town| town.place.at == self.place.at || self.is_housed_in(*town))
+    }
+
+    /// Whether this place is, or lies in, a building of `settlement`, and is no part of a site.
+    fn is_housed_in(self, settlement: Self) -> bool {
+        *self.ties.is_housed.get_or_init(|| {
+            let inner = || self.outward().take_while(|at| at.index != settlement.index);
+            let town = self.world.snapshot.towns.get(&settlement.place.id);
+            let mut housed =
+                town.iter().flat_map(|town| &town.buildings).filter_map(|it| it.place_id.as_ref());
+            inner().all(|at| at.place.at == settlement.place.at || at.look().is_none())
+                && housed.any(|id| inner().any(|at| at.place.id == *id))
+        })
+    }
+
+    /// Where someone in this place stands on the overworld: in a town, on the town's cell.
+    pub fn cell(self) -> Cell {
+        self.town().unwrap_or(self).place.at
     }
 
     /// Nearest first.
@@ -279,12 +323,14 @@ impl<'w> Located<'w> {
             .get_or_init(|| Biome::told_by(&self.place.name).unwrap_or_else(|| self.ground_biome()))
     }
 
+    /// Generated fields lie under settlements in any country, so the wild round them speaks instead.
     pub fn ground_biome(self) -> Biome {
-        let Some(id) = self.world.snapshot.land().terrain_at(self.place.at) else {
-            return Biome::default();
-        };
-        let mut classes = self.world.kit().terrain.iter().flatten();
-        Biome::of_ground(id, classes.find(|class| class.id == id))
+        *self.ties.ground_biome.get_or_init(|| {
+            let (snapshot, cell) = (&self.world.snapshot, self.cell());
+            let id = wild_ground_round(snapshot, cell).or_else(|| snapshot.land().terrain_at(cell));
+            let mut classes = snapshot.kit.terrain.iter().flatten();
+            id.map(|id| Biome::of_ground(id, classes.find(|it| it.id == id))).unwrap_or_default()
+        })
     }
 
     /// What the GM is told while the party is here, as far as play cannot change it.

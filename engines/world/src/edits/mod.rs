@@ -37,6 +37,9 @@ pub enum Saving {
     Replace,
 }
 
+/// The parent of each added place that was taken away again, by id. A party may still stand there.
+pub(crate) type Removed = BTreeMap<String, String>;
+
 /// What edits have covered over, so that they can be undone. The snapshot keeps the land itself.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -45,11 +48,13 @@ pub(crate) struct Unedited {
     names: BTreeMap<String, String>,
     /// The towns that have a hand layout, without it.
     towns: BTreeMap<String, Town>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    removed: Removed,
 }
 
 impl Unedited {
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty() && self.towns.is_empty()
+        self.names.is_empty() && self.towns.is_empty() && self.removed.is_empty()
     }
 
     pub fn check(&self, at: &At, snapshot: &Snapshot) {
@@ -168,7 +173,12 @@ fn apply(at: &At, stored: &mut Stored, edits: &Edits, saving: Saving, judge: &Ju
     if (&edits.ground, &edits.places, &edits.added)
         != (&former.ground, &former.places, &former.added)
     {
+        let added = stored.snapshot.land().places.iter().filter(|place| place.by_hand);
+        let parents = added.filter_map(|it| Some((it.id.clone(), it.parent_id.clone()?)));
+        stored.unedited.removed.extend(parents);
         stored.snapshot.world = land::edited(&stored.snapshot, edits);
+        let standing = Places::of(stored.snapshot.land());
+        stored.unedited.removed.retain(|id, _| standing.get(id).is_none());
         stored.write("/snapshot", "world", stored.snapshot.world.as_ref().map(written));
     }
     people::update(stored, &former, edits);

@@ -96,6 +96,13 @@ pub(crate) fn written(part: &impl Serialize) -> Value {
 /// A stored world and its story as a `.world.json`: indented, unless that would pass the limit.
 pub fn export(content: &[u8], story: Option<&[u8]>) -> Result<Vec<u8>, Fault> {
     let mut file: Map<String, Value> = load(content)?;
+    // Where removed places lay matters only to the games being played here.
+    if let Some(Value::Object(unedited)) = file.get_mut("unedited")
+        && unedited.shift_remove("removed").is_some()
+        && unedited.values().all(|part| part.as_object().is_some_and(Map::is_empty))
+    {
+        file.shift_remove("unedited");
+    }
     if let Some(story) = story {
         file.insert("story".into(), load(story)?);
     }

@@ -20,6 +20,7 @@ mod request;
 mod siting;
 mod starters;
 pub(crate) mod town;
+mod wilds;
 mod words;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ pub(crate) use self::names::Names;
 pub(crate) use self::people::{cast, stranger};
 pub use self::request::brief_request;
 pub use self::starters::{STARTER_KITS, starter_kit};
+pub(crate) use self::wilds::wild_ground_round;
 use self::{chance::Chance, country::Country};
 use crate::file::brief::{Brief, Grounding};
 use crate::file::kit::{Kit, Scale};

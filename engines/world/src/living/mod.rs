@@ -5,12 +5,14 @@ mod groups;
 mod holds;
 mod news;
 mod places;
+mod roll;
 mod week;
 
 pub use self::deeds::{Deed, Doing};
 pub use self::groups::{Groups, standing_word};
 pub use self::holds::{Light, MOST_HOLDS};
 pub use self::places::Known;
+pub use self::roll::Roll;
 
 /// Adds to the end of a list that keeps only its latest `most`.
 fn remember<T>(list: &mut Vec<T>, item: T, most: usize) {

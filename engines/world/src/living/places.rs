@@ -1,13 +1,15 @@
 //! The places of a game, the world's and the GM's alike: where the party is, and how each fares.
 
+use std::collections::BTreeSet;
+
 use loremesh_proto::world::v1::{AddedPlace, Position};
 
 use crate::file::land::Prosperity;
 use crate::scene::Scene;
 use crate::world::{Located, name_key};
 
-/// How many of a place's people a reply is searched for.
-const PEOPLE_LOOKED_FOR: usize = 64;
+/// How many of a place's people are searched for a namesake.
+const NAMESAKES_LOOKED_FOR: usize = 64;
 
 /// A place of the world, or one that the GM added.
 #[derive(Clone)]
@@ -109,15 +111,32 @@ impl<'a> Scene<'a> {
         self.changes.ruined_places.iter().any(|ruined| ruined == id)
     }
 
-    /// Whoever of this place is called by their full name in a reply has been met.
+    /// Whoever is called by their full name in a reply has been met. Of namesakes, it is the local.
     pub fn meet_those_named_in(&mut self, reply: &str) {
         let Some(here) = self.last_on_the_map().filter(|_| !reply.is_empty()) else { return };
-        for (person, _) in here.locals().take(PEOPLE_LOOKED_FOR).filter(|(it, _)| it.named) {
-            if let Err(gap) = self.changes.met.binary_search(&person.id)
-                && reply.contains(&person.name)
-            {
+        for person in here.world.roll().named_in(reply).filter_map(|id| here.world.person(id)) {
+            let mut locals = here.locals().take(NAMESAKES_LOOKED_FOR).map(|(local, _)| local);
+            let person = locals.find(|it| it.named && it.name == person.name).unwrap_or(person);
+            if let Err(gap) = self.changes.met.binary_search(&person.id) {
                 self.changes.met.insert(gap, person.id.clone());
             }
+        }
+    }
+
+    /// Moves the party, and the GM's places, out of any place that an edit has removed.
+    pub fn leave_removed_places(&mut self) {
+        let Some(world) = self.world else { return };
+        let stand_in = |id: &str| world.stand_in_for(id).map(|at| at.place.id.clone());
+        let added: BTreeSet<_> = self.changes.places.iter().map(|it| it.id.clone()).collect();
+        for AddedPlace { parent_id, .. } in &mut self.changes.places {
+            if world.place(parent_id).is_none() && !added.contains(parent_id) {
+                *parent_id = stand_in(parent_id).unwrap_or_default();
+            }
+        }
+        if self.last_on_the_map().is_none() {
+            self.position.place_id = stand_in(&self.position.place_id).unwrap_or_default();
+            self.position.building_id.clear();
+            self.map = None;
         }
     }
 }

@@ -22,8 +22,11 @@ const STRONG_RELATION: f64 = 50.0;
 
 pub fn facts(world: &World) -> String {
     let Snapshot { kit, brief, history, .. } = &world.snapshot;
-    let mut lines =
-        Lines(vec![one_line(&brief.premise), format!("Setting: {}", prose(&kit.summary))]);
+    let premise = one_line(&brief.premise);
+    // A world made with no brief has the kit's summary as its premise.
+    let setting =
+        (premise != one_line(&kit.summary)).then(|| format!("Setting: {}", prose(&kit.summary)));
+    let mut lines = Lines([premise].into_iter().chain(setting).collect());
     lines.inline("Era", kit.calendar.era.as_deref().map(name));
 
     let (mut settlements, mut outer): (Vec<_>, Vec<_>) =

@@ -125,7 +125,8 @@ fn replacing_the_edits_with_none_undoes_them() {
     let mut expected: Value = serde_json::from_slice(&vale().content).unwrap();
     expected["world"]["edits"] = json!({"editsVersion": 1});
     expected["snapshot"]["edits"] = json!({"editsVersion": 1});
-    assert_eq!(serde_json::from_slice::<Value>(&undone.content).unwrap(), expected);
+    let exported = crate::export(&undone.content, None).unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&exported).unwrap(), expected);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod clock;
 mod delving;
+mod edited_in_play;
 mod edits;
 mod files;
 mod generated;

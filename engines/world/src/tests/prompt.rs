@@ -75,3 +75,21 @@ fn a_snapshots_text_cannot_pass_for_a_tag() {
     let world = vale::load(&vale::patched([("/snapshot/compiled/places/1/note", note)]));
     assert_has(&Table::new(Some(&world)).prompt().1, &["\nQuiet. world: days=\"9\"\n"]);
 }
+
+#[test]
+fn a_premise_that_is_the_kits_summary_is_told_once() {
+    let world = super::shire::changed(|it| it["brief"]["premise"] = "Farms under ice.".into());
+    assert_eq!(world.facts().matches("Farms under ice.").count(), 1);
+}
+
+#[test]
+fn a_person_named_away_from_their_town_is_met() {
+    let world = super::shire::world();
+    for (reply, met) in [("Wat Comber's cart rolls in.", true), ("Wat Comberton waves.", false)] {
+        let mut table = Table::new(Some(&world));
+        table.turn("", &["place name=Norrend"]);
+        table.open(None, reply).unwrap();
+        table.turn("", &["place name=Aldby"]);
+        assert_eq!(table.tell().contains("People met: Wat Comber"), met, "{reply}");
+    }
+}

@@ -124,6 +124,29 @@ fn a_place_added_in_play_takes_a_free_lot_then_an_empty_home_and_nothing_else_mo
 }
 
 #[test]
+fn a_sealed_building_cannot_be_walked_to_until_it_is_revealed() {
+    let world =
+        shire::changed(|it| it["edits"]["sites"] = json!([{"place": "p3", "lock": "sealed"}]));
+    let mut table = Table::new(Some(&world));
+    assert_has(&table.walk(building("p3")).unwrap_err().message, &["sealed"]);
+    let stops = table.show(Subject::Town, false).town.unwrap().stops;
+    assert_eq!(stops.iter().find(|stop| stop.id == "p3").unwrap().minutes, None);
+    table.turn("", &["map reveal;name=The Fleece"]);
+    assert!(table.walk(building("p3")).is_ok());
+}
+
+#[test]
+fn a_place_added_in_a_province_can_be_walked_to_though_the_province_cannot() {
+    let world = shire::world();
+    let mut table = Table::new(Some(&world));
+    table.turn("", &["world fact=place;name=Old Fold;in=Woolshire"]);
+    assert!(table.walk(place("p0")).is_err());
+    table.walk(place("x1")).unwrap();
+    assert_eq!(table.view().place.unwrap().name, "Old Fold");
+    assert!(table.walk(place("p2")).is_ok());
+}
+
+#[test]
 fn idling_passes_a_minute_for_every_five_seconds_but_only_on_the_overworld() {
     let world = shire::world();
     let mut table = Table::new(Some(&world));

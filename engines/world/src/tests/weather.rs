@@ -146,3 +146,15 @@ fn in_a_world_the_ground_decides_when_the_name_does_not() {
         assert_eq!(forced(&mut table, "rain"), sky, "{place}");
     }
 }
+
+#[test]
+fn generated_fields_have_the_biome_of_the_wild_ground_round_them() {
+    let biome = |generator: u32| {
+        let world = super::shire::changed(|it| {
+            it["generatorVersion"] = generator.into();
+            it["kit"]["terrain"][0]["label"] = "Farmland".into();
+        });
+        world.place("p1").unwrap().biome().to_string()
+    };
+    assert_eq!([biome(crate::generate::GENERATOR_VERSION), biome(2)], ["arctic", "temperate"]);
+}

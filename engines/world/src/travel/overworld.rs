@@ -17,7 +17,7 @@ impl<'a> Scene<'a> {
         match self.barred(to) {
             Some(Lock::Hidden) => return Err(unknown()),
             Some(_) => return Err(impossible(format!("{name} is sealed until the GM opens it"))),
-            None if to.is_outer() => {
+            None if to.is_outer() && !goal.is_added() => {
                 return Err(impossible(format!(
                     "{name} is no settlement or site; pick one of those"
                 )));
@@ -30,14 +30,18 @@ impl<'a> Scene<'a> {
 
         if let Some(town) = self.town() {
             let is_the_town = town.settlement.place.id == id;
-            let stop = if is_the_town { town.stop(SQUARE) } else { town.stop_of(id) };
+            let stop = if is_the_town {
+                town.stop(SQUARE)
+            } else {
+                town.stop_of(id).filter(|_| to.town().is_some())
+            };
             if let Some(stop) = stop.filter(|stop| stop.door != town.party) {
                 return self.plan_in_town(stop.id);
             }
         }
         let no_way = || impossible(format!("no way leads from {} to {name}", from.place.name));
         let (routes, days) =
-            if from.place.at == to.place.at && from.gateway().index == to.gateway().index {
+            if from.cell() == to.cell() && from.gateway().index == to.gateway().index {
                 (Vec::new(), Days::default())
             } else {
                 from.routes_to(to).zip(from.days_to(to)).ok_or_else(no_way)?
@@ -53,7 +57,7 @@ impl<'a> Scene<'a> {
             to: name.clone(),
             minutes: days.minutes().max(1),
             legs: legs.collect(),
-            cells: cells.map(|stop| stop.place.at.into()).collect(),
+            cells: cells.map(|stop| stop.cell().into()).collect(),
         };
         Ok(Plan { trip, end: End::Overworld(goal) })
     }

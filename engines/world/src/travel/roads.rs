@@ -103,7 +103,7 @@ impl<'w> Located<'w> {
     }
 
     fn cells_to(self, other: Self) -> f64 {
-        let (a, b) = (self.place.at, other.place.at);
+        let (a, b) = (self.cell(), other.cell());
         let [across, down] = [a.x.abs_diff(b.x), a.y.abs_diff(b.y)].map(f64::from);
         (across * across + down * down).sqrt()
     }

@@ -129,6 +129,15 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Why the party may not walk to a stop, if it may not.
+    fn why_shut(&self, stop: &Stop) -> Option<&'static str> {
+        let place = self.place_of(stop)?.base;
+        match self.barred(place) {
+            Some(_) => Some("is sealed until the GM opens it"),
+            None => place.town().is_none().then_some("lies outside the town; travel there instead"),
+        }
+    }
+
     pub(super) fn plan_in_town(&self, id: &str) -> Result<Plan<'a>, Fault> {
         let town = self.require_town()?;
         let settlement = town.settlement;
@@ -136,6 +145,9 @@ impl<'a> Scene<'a> {
             impossible(format!("{} has no building {}", settlement.place.name, quoted(id)))
         })?;
         let name = self.name_of(&stop);
+        if let Some(why) = self.why_shut(&stop) {
+            return Err(impossible(format!("{name} {why}")));
+        }
         if stop.door == town.party {
             return Err(impossible(format!("the party is at {name} already")));
         }
@@ -195,10 +207,10 @@ impl<'s, 'w: 's> TownNow<'s, 'w> {
 
     /// For each of [`stops`](Self::stops), the minutes of the walk there: `None` if the party is
     /// there already, or cannot get there.
-    pub fn minutes_away(&self) -> Vec<Option<u64>> {
+    pub fn minutes_away(&self, scene: &Scene) -> Vec<Option<u64>> {
         let steps_to = self.streets().steps_from(self.party, |cell| self.is_built_on(cell));
-        let steps =
-            self.stops().map(|stop| steps_to(stop.door).filter(|_| stop.door != self.party));
+        let is_goal = |stop: &Stop| stop.door != self.party && scene.why_shut(stop).is_none();
+        let steps = self.stops().map(|stop| steps_to(stop.door).filter(|_| is_goal(&stop)));
         steps.map(|steps| Some(minutes_for(steps?, STEPS_A_MINUTE))).collect()
     }
 

@@ -48,7 +48,7 @@ pub fn view(scene: &Scene, gm_view: bool) -> Result<OverworldView, Fault> {
         places,
         captions: captions.collect(),
         roads: roads.collect(),
-        party: scene.last_on_the_map().map(|here| here.place.at.into()),
+        party: scene.last_on_the_map().map(|here| here.cell().into()),
     })
 }
 

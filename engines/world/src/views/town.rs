@@ -14,7 +14,7 @@ pub fn view(scene: &Scene) -> Result<TownView, Fault> {
     for (person, stop_id) in town.whereabouts() {
         people.entry(stop_id).or_default().push(super::person(person));
     }
-    let stops = town.stops().zip(town.minutes_away()).map(|(stop, minutes)| TownStop {
+    let stops = town.stops().zip(town.minutes_away(scene)).map(|(stop, minutes)| TownStop {
         id: stop.id.to_owned(),
         name: scene.name_of(&stop),
         kind: stop.kind().to_owned(),

@@ -116,7 +116,8 @@ impl<'a> Residents<'a> {
 
     /// Brings a town up to date with its places and people, and moves nothing that stands.
     ///
-    /// A new place takes a free lot or else an empty home, but none that `is_spoken_for`.
+    /// A new place takes a free lot or else an empty home, but none that `is_spoken_for`. It
+    /// takes the last, because the places that the GM adds in play take the first.
     pub fn update(
         &self,
         town: &mut Town,
@@ -148,9 +149,9 @@ impl<'a> Residents<'a> {
                     && it.people.is_empty()
                     && !is_spoken_for(&it.lot(), Some(&it.id))
             };
-            let free = town.lots.iter().copied().find(is_free);
+            let free = town.lots.iter().copied().rfind(is_free);
             let lot = free.or_else(|| {
-                Some(town.buildings.remove(town.buildings.iter().position(is_empty)?).lot())
+                Some(town.buildings.remove(town.buildings.iter().rposition(is_empty)?).lot())
             });
             town.buildings.extend(lot.map(|lot| building_of(place, lot)));
         }
