@@ -163,6 +163,7 @@ async fn a_bad_update_names_its_cause_and_leaves_what_was_installed() {
     refused("bad-download", "text/html").await;
     host.serve(INDEX, [Reply::File(b"<!doctype html>".into())]);
     refused("bad-download", "looks like HTML").await;
+    assert_eq!(["update --all", "search"].map(|command| shop.run(command).exit), [1, 1]);
     assert_eq!(shop.downloaded(), [""; 0], "these are refused before any download");
 }
 

@@ -148,6 +148,11 @@ async fn each_player_reads_the_market_the_sheet_and_the_layers_in_their_own_lang
     );
     assert_eq!(cake["price"]["coins"], json!([{ "count": "2", "label": "Pfennige" }]));
 
+    let listed = game.call("ListCatalogEntries", json!({ "language": "de" })).await;
+    assert!(
+        listed["entries"].as_array().unwrap().iter().any(|entry| entry["label"] == "Honigkuchen")
+    );
+
     let party = game.call("GetParty", json!({ "language": "ar" })).await;
     assert_eq!([&party["labels"]["pools.hp"], &party["script"]["direction"]], ["الصحة", "rtl"]);
     assert_eq!(party["members"][0]["name"], "Health", "a person's name is not the ruleset's");

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::v1::GetPartyResponse;
+use prost_types::Value;
+use prost_types::value::Kind;
+
+use crate::game::v1::{GetPartyResponse, ListCatalogEntriesResponse};
 use crate::rules::v1::*;
 
 /// A view, or a part of one, that holds display strings. Ids, refs and people's names are none.
@@ -35,6 +38,16 @@ impl<T: Shown> Shown for BTreeMap<String, T> {
     }
 }
 
+impl Shown for Value {
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+        match &mut self.kind {
+            Some(Kind::StringValue(word)) => word.gather(texts),
+            Some(Kind::ListValue(list)) => list.values.gather(texts),
+            _ => {}
+        }
+    }
+}
+
 macro_rules! shown {
     ($($view:ty: $($field:ident),+;)*) => {$(
         impl Shown for $view {
@@ -47,6 +60,9 @@ macro_rules! shown {
 
 shown! {
     GetPartyResponse: members, labels;
+    ListCatalogEntriesResponse: catalogs, entries;
+    CatalogInfo: label, filters;
+    CatalogEntry: label, summary, filters;
     Member: bag, bag_totals;
     Stack: label, worth;
     BagTotals: purse, load;

@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use loremesh_diagnostics::describe;
+use loremesh_catalog::Kind;
+use loremesh_diagnostics::{Source, describe};
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::*;
 use loremesh_runtime::{Error, Peer};
@@ -104,6 +105,13 @@ pub async fn run(command: Command, gateway: Peer) -> Result<Outcome> {
 
 async fn import(catalog: &mut Catalog, path: &Path, arguments: &Import) -> Result<()> {
     let input = Input::read(path)?;
+    let is_package =
+        || Source::parse(&input.bytes).is_ok_and(|file| Kind::of(file.value()) == Kind::Package);
+    if !arguments.packs.is_empty() && !is_package() {
+        bail!(
+            "--pack goes with a package; for a bare ruleset, import the translation with --ruleset"
+        );
+    }
     let mut beside = input.assets();
     for pack in &arguments.packs {
         beside.insert(file_name(pack), Input::read(pack)?.bytes);

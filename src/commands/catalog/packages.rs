@@ -74,8 +74,10 @@ pub async fn run(command: Command, gateway: Peer) -> Result<Outcome> {
     match command {
         Command::Index(command) => index(client, command).await?,
         Command::Search { words, language } => {
-            let found = search(client, words.join(" "), language.unwrap_or_default()).await?;
-            print_table(&found.into_iter().map(row).collect::<Vec<_>>())?
+            let (found, all_read) =
+                search(client, words.join(" "), language.unwrap_or_default()).await?;
+            print_table(&found.into_iter().map(row).collect::<Vec<_>>())?;
+            return Ok(Outcome::fine_if(all_read));
         }
         Command::Install { package, index, language } => {
             let listing = find(client, &package, index).await?;
@@ -116,7 +118,12 @@ async fn index(client: &mut Packages, command: IndexCommand) -> Result<()> {
     }
 }
 
-async fn search(client: &mut Packages, query: String, language: String) -> Result<Vec<Listing>> {
+/// The listings, and whether every index could be read.
+async fn search(
+    client: &mut Packages,
+    query: String,
+    language: String,
+) -> Result<(Vec<Listing>, bool)> {
     let mut request =
         SearchPackagesRequest { query, language, page_size: 200, ..Default::default() };
     let mut found = Vec::new();
@@ -126,7 +133,7 @@ async fn search(client: &mut Packages, query: String, language: String) -> Resul
         request.page_token = page.next_page_token;
         if request.page_token.is_empty() {
             show_notes(&page.notes);
-            return Ok(found);
+            return Ok((found, !page.notes.iter().any(|note| note.unread)));
         }
     }
 }
@@ -142,7 +149,12 @@ fn row(listing: Listing) -> [String; 4] {
 }
 
 async fn find(client: &mut Packages, id: &str, index: Option<String>) -> Result<Listing> {
-    let mut offered = search(client, String::new(), String::new()).await?;
+    if let Some(url) = &index
+        && !ask(client.list_indexes(ListIndexesRequest {})).await?.urls.contains(url)
+    {
+        bail!("{url} has not been added; see `loremesh catalog index add`");
+    }
+    let (mut offered, _) = search(client, String::new(), String::new()).await?;
     offered.retain(|listing| index.as_ref().is_none_or(|url| *url == listing.index_url));
     let named: Vec<_> = offered.iter().filter(|listing| listing.id == id).collect();
     match named.as_slice() {
@@ -179,10 +191,14 @@ async fn update(
         bail!("{id:?} is not installed{}", did_you_mean(id, installed));
     }
     let mut all_fine = true;
-    for InstalledPackage { id, version, update, .. } in listed.packages {
+    for InstalledPackage { id, version, update, index_url, .. } in listed.packages {
         let is_chosen = all || ids.contains(&id);
         match update {
             _ if !is_chosen && !ids.is_empty() => {}
+            None if listed.notes.iter().any(|note| note.unread && note.index_url == index_url) => {
+                all_fine = false;
+                print(format!("{id} {version}: unknown, since its index could not be read"))?
+            }
             None => print(format!("{id} {version}: no update is on offer"))?,
             Some(update) if !is_chosen => {
                 print(format!("{id} {version}: {} is on offer", update.version))?
@@ -234,7 +250,7 @@ fn show_packs(reports: &[PackReport]) -> Result<()> {
 }
 
 fn show_notes(notes: &[IndexNote]) {
-    for IndexNote { index_url, message } in notes {
+    for IndexNote { index_url, message, .. } in notes {
         let is_named = message.contains(index_url.as_str());
         warn(if is_named { message.clone() } else { format!("{index_url}: {message}") });
     }

@@ -20,6 +20,7 @@ use crate::{Level, features};
 /// files are listed afresh, and the level is raised to the lowest that they need.
 pub fn write_package(about: Map<String, Value>, documents: Vec<Document>) -> Vec<u8> {
     let declared = about.get("capabilityApi").and_then(|it| Level::deserialize(it).ok());
+    let is_declared = about.contains_key("capabilityApi");
     let mut level = declared.unwrap_or(Level::RULESETS);
     let (mut manifest, mut listings, mut files) = (Map::new(), Vec::new(), Map::new());
     for Document { name, bytes } in documents {
@@ -37,7 +38,10 @@ pub fn write_package(about: Map<String, Value>, documents: Vec<Document>) -> Vec
     }
     let paths: Vec<_> = files.keys().collect();
     manifest.extend(about);
-    manifest.insert("capabilityApi".into(), json!(level));
+    // A level that cannot be read stays as it was written, for the check to refuse.
+    if declared.is_some() || !is_declared {
+        manifest.insert("capabilityApi".into(), json!(level));
+    }
     manifest.insert("contributions".into(), json!({ "assets": { "paths": paths } }));
     manifest.insert("files".into(), json!(listings));
     let keys: [(_, Value); 4] = [

@@ -133,7 +133,11 @@ pub(super) fn notes(indexes: &Indexes) -> Vec<IndexNote> {
             Ok((_, warnings)) => warnings.iter().map(describe).collect(),
             Err(error) => vec![error.to_string()],
         };
-        messages.into_iter().map(|message| IndexNote { index_url: url.clone(), message })
+        messages.into_iter().map(|message| IndexNote {
+            index_url: url.clone(),
+            message,
+            unread: read.is_err(),
+        })
     });
     notes.collect()
 }

@@ -93,7 +93,10 @@ impl Games {
         let rules::ListEntriesResponse { catalogs, mut entries } =
             self.evaluators.rules().list_entries(list).await?.into_inner();
         let next_page_token = page.end(&mut entries, |entry| entry.r#ref.clone());
-        Ok(ListCatalogEntriesResponse { catalogs, entries, next_page_token })
+        let mut listed =
+            ListCatalogEntriesResponse { catalogs, entries, next_page_token, script: None };
+        listed.script = self.translate(&mut listed, game.setup.shown, &request.language).await?;
+        Ok(listed)
     }
 }
 
