@@ -168,6 +168,22 @@ async fn a_bad_update_names_its_cause_and_leaves_what_was_installed() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_slip_in_a_command_or_a_manifest_is_named() {
+    let shop = Shop::open().await;
+    let stranger = format!("install lantern-road --index {}/other.json", shop.publisher.host.url);
+    assert!(shop.run(&stranger).err.contains("has not been added"));
+    assert!(
+        shop.run("import road/ruleset.json --pack road/locales/de.json")
+            .err
+            .contains("goes with a package")
+    );
+    let workshop =
+        shop.publisher.workshop.write("road/manifest.json", json!({ "capabilityApi": "1.900" }));
+    let packed = workshop.run("rules pack road --out road.json");
+    assert!(packed.exit == 1 && packed.err.contains("capabilityApi"), "{packed:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_failed_pack_fails_no_install_and_is_tried_again() {
     let shop = Shop::open().await;
     let pack = "lantern-road-1.0.0.de.json";

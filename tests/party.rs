@@ -163,6 +163,38 @@ async fn a_sheet_goes_out_and_in_whole_and_a_wrong_type_is_kept_and_reported() {
 }
 
 #[tokio::test]
+async fn what_a_layer_removed_still_shows_and_every_misfit_is_noted() {
+    let server = Server::start();
+    let mut ruleset = ruleset();
+    ruleset["gm"]["sheetSummary"] = json!({ "fields": ["calling"] });
+    ruleset["items"]["lootTables"] = json!([{ "id": "odd_lot", "label": "Odd lot", "entries": [{ "filter": { "rarity": "fine" } }] }]);
+    let seller = &mut ruleset["items"]["market"]["sellers"][0];
+    seller["stock"] = json!({ "table": "odd_lot" });
+    ruleset["layers"][1]["items"] = json!({ "market": { "removeSellers": [seller["id"]] } });
+    let game = server
+        .create(json!({ "rulesetId": server.import(&ruleset).await, "layers": ["bedtime"] }))
+        .await;
+
+    let misfits = json!({ "fields": { "calling": "sellsword", "level": 99 }, "lists": { "charms": [{ "name": 3 }] }, "feilds": {} });
+    let edited = game.call("EditMember", patch(misfits)).await;
+    let notes = edited["member"]["notes"].as_array().unwrap().iter();
+    let mut paths: Vec<_> =
+        notes.map(|note| note.as_str().unwrap().split(':').next().unwrap()).collect();
+    paths.sort_unstable();
+    assert_eq!(
+        paths,
+        ["build.feilds", "build.fields.calling", "build.fields.level", "build.lists.charms.0.name"]
+    );
+
+    let prompt = game.call("BeginTurn", json!({})).await["prompt"].take();
+    assert!(prompt["turn"].as_str().unwrap().contains("sellsword"), "{prompt}");
+    assert!(
+        !prompt["standing"].as_str().unwrap().contains("odd_lot"),
+        "a removed seller's stock is no find"
+    );
+}
+
+#[tokio::test]
 async fn a_game_keeps_its_version_until_it_is_upgraded() {
     let server = Server::start();
     let game = new_game(&server).await;

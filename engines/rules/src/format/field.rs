@@ -103,6 +103,11 @@ impl Field {
         stored.filter(usable).unwrap_or(&self.blank)
     }
 
+    /// What a stored value is shown as. One that a layer no longer offers is still the character's.
+    pub fn held<'v>(&'v self, stored: Option<&'v Scalar>) -> &'v Scalar {
+        stored.filter(|value| self.has_type_of(value)).unwrap_or(&self.blank)
+    }
+
     /// A value as people are shown it.
     pub fn show(&self, value: &Scalar) -> String {
         let label = match (&self.kind, value) {

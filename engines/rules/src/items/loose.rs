@@ -41,7 +41,10 @@ impl Loose {
 
     pub fn find(&self, name: &str) -> Option<usize> {
         let (all, bare) = (words(name), words(unbracketed(name)));
-        let adjectives = bare.iter().take(MOST_ADJECTIVES).take_while(|word| !is_joint(word));
+        // What stands before a comma is another thing, and "not" is no adjective.
+        let most = if name.contains(',') { 0 } else { MOST_ADJECTIVES };
+        let adjectives =
+            bare.iter().take(most).take_while(|word| !is_joint(word) && *word != "not");
         let tails = (0..=adjectives.count()).filter_map(|dropped| bare.get(dropped..));
         let mut forms = [all.as_slice()].into_iter().chain(tails).filter(|form| !form.is_empty());
         forms.find_map(|form| {
@@ -86,5 +89,20 @@ pub(super) fn singular(word: &str) -> String {
     match word.strip_suffix("ies") {
         Some(stem) => format!("{stem}y"),
         None => word.strip_suffix('s').unwrap_or(word).to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_adjectives_are_dropped() {
+        let mut names = Loose::default();
+        names.insert("Pin", 7);
+        assert_eq!(
+            ["Small brass pins", "Cloak, Pin", "Not a Pin"].map(|name| names.find(name)),
+            [Some(7), None, None]
+        );
     }
 }

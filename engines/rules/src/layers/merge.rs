@@ -64,7 +64,7 @@ fn merged(ruleset: &Ruleset, layers: &[Chosen]) -> Result<Merged, Fault> {
 
     let mut rules = Definition::load(&file)?;
     rules.catalogs = ruleset.rules.catalogs.clone();
-    let narrowing = Narrowing::of(&rules, layers);
+    let narrowing = Narrowing::of(&ruleset.rules, &rules, layers);
     Ok(Merged { file, rules, narrowing })
 }
 

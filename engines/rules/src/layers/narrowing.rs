@@ -20,10 +20,12 @@ pub(crate) struct Narrowing {
     pub hidden: IndexSet<String>,
     /// Unit ids, in file order.
     pub removed_coins: Vec<String>,
+    /// The ids of the loot tables that stock a seller, removed ones too. They are no finds.
+    pub stock_tables: Vec<String>,
 }
 
 impl Narrowing {
-    pub(super) fn of(rules: &Definition, chosen: &[Chosen]) -> Self {
+    pub(super) fn of(base: &Definition, rules: &Definition, chosen: &[Chosen]) -> Self {
         let layers = chosen.iter().map(|chosen| chosen.layer);
         let mut hidden = IndexSet::new();
         for catalog in &rules.catalogs {
@@ -41,7 +43,12 @@ impl Narrowing {
                     || removal.remove_units.iter().flatten().any(|id| *id == coin.id)
             })
         });
+        let sellers =
+            base.items.iter().flat_map(|items| &items.market).flat_map(|market| &market.sellers);
         Self {
+            stock_tables: sellers
+                .filter_map(|seller| Some(seller.stock.as_ref()?.table.clone()))
+                .collect(),
             removed_coins: removed.map(|(_, coin)| coin.id.clone()).collect(),
             applied: layers.map(|layer| layer.id.clone()).collect(),
             skipped: Vec::new(),

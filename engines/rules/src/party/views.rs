@@ -60,7 +60,7 @@ impl Member {
     pub(super) fn view(&self, book: Option<&Rulebook>) -> proto::Member {
         let report = Report::default();
         if let Some(book) = book {
-            self.sheet().note_wrong_types(&book.rules.sheet, &report.root().key("build"));
+            self.sheet().note_misfits(&book.rules.sheet, &report.root().key("build"));
         }
         proto::Member {
             name: self.name().to_owned(),

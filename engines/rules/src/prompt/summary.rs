@@ -130,8 +130,8 @@ fn build(reading: &Reading, shown: &Summary) -> Vec<String> {
     let layout = reading.layout;
     let fields = shown.fields.iter().filter_map(|id| {
         let field = layout.fields.by_id(id).filter(|field| reading.shows(&field.hide_when))?;
-        let value =
-            Some(field.show(reading.field(id)?)).filter(|value| !value.trim().is_empty())?;
+        let value = Some(field.show(field.held(reading.build.fields.get(id))))
+            .filter(|value| !value.trim().is_empty())?;
         Some(format!("{} {}", field.label, cut(&value, LONGEST_TEXT)))
     });
     let derived = shown.derived.iter().filter_map(|id| {
@@ -153,7 +153,8 @@ fn build(reading: &Reading, shown: &Summary) -> Vec<String> {
 
 fn rows(reading: &Reading, list: &List, shown: &ListSummary) -> Option<String> {
     let cell = |row: &Row, id: &String| {
-        let (column, value) = (list.columns.by_id(id)?, list.cell(row, id)?);
+        let column = list.columns.by_id(id)?;
+        let value = column.held(row.get(id));
         let text = match value {
             Scalar::Flag(ticked) => ticked.then(|| column.label.clone())?,
             Scalar::Number(_) => format!("{} {value}", column.label),

@@ -6,7 +6,7 @@ use loremesh_diagnostics::{At, Shape};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::format::{Layout, Scalar, Training};
+use crate::format::{Field, FieldKind, Layout, Scalar, Training};
 
 /// The most that a sheet or a live state may take as JSON.
 pub(crate) const MOST_BYTES: usize = 64 * 1024;
@@ -89,18 +89,48 @@ impl Sheet {
         Some(sheet)
     }
 
-    /// Warns of each stored value that is kept, and reads as the default, for its type.
-    pub(crate) fn note_wrong_types(&self, layout: &Layout, at: &At) {
+    /// Warns of each stored value that does not fit the layout. All are kept.
+    pub(crate) fn note_misfits(&self, layout: &Layout, at: &At) {
         let warn = |at: At, wanted: &str| {
             at.warn(
                 "wrong-type",
                 format!("is not of type {wanted}: it is kept, and reads as the default"),
             );
         };
-        for field in &layout.fields {
-            if self.build.fields.get(&field.id).is_some_and(|value| !field.has_type_of(value)) {
-                warn(at.key("fields").key(&field.id), field.field_type().name());
+        let note_cells = |fields: &[Field], cells: &Row, at: At| {
+            for (field, value) in
+                fields.iter().filter_map(|field| Some((field, cells.get(&field.id)?)))
+            {
+                match (&field.kind, value) {
+                    _ if !field.has_type_of(value) => {
+                        warn(at.key(&field.id), field.field_type().name())
+                    }
+                    (FieldKind::Number { min, max, .. }, Scalar::Number(number))
+                        if number < min || number > max =>
+                    {
+                        at.key(&field.id).warn(
+                            "out-of-range",
+                            format!("is not from {min} to {max}, and is kept"),
+                        );
+                    }
+                    _ if field.read(Some(value)) != value => {
+                        at.key(&field.id).warn(
+                            "not-offered",
+                            "is not on offer: it is kept, and counts as the default",
+                        );
+                    }
+                    _ => {}
+                }
             }
+        };
+        note_cells(&layout.fields, &self.build.fields, at.key("fields"));
+        for list in &layout.lists {
+            for (at, row) in at.key("lists").each(&list.id, self.build.rows(&list.id)) {
+                note_cells(&list.columns, row, at);
+            }
+        }
+        for key in self.build.carried.keys().filter(|key| !key.starts_with('_')) {
+            at.key(key).warn("unknown-key", "is no part of a build, and is kept unread");
         }
         for (key, numbers) in
             [("abilities", &self.build.abilities), ("bonuses", &self.build.bonuses)]

@@ -29,7 +29,7 @@ pub(crate) fn read_given(
         Some(source) => source.check(|report| {
             let mut sheet = Sheet::read(source.value(), &report.root())?;
             sheet.migrate(layout);
-            sheet.note_wrong_types(layout, &report.root().key("build"));
+            sheet.note_misfits(layout, &report.root().key("build"));
             Some(sheet)
         }),
         None => Checked { value: Some(Sheet::blank(layout)), problems: Vec::new() },

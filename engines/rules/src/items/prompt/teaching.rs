@@ -16,7 +16,7 @@ pub(crate) fn teaching(book: Option<&Rulebook>) -> String {
         lines.extend(money(book));
         let market = items.market.as_ref().filter(|_| !book.goods.mint.currencies.is_empty());
         lines.extend(market.map(trade));
-        lines.extend(loot(items));
+        lines.extend(loot(book, items));
     }
     lines.join("\n")
 }
@@ -85,11 +85,9 @@ fn trade(market: &Market) -> String {
     text
 }
 
-fn loot(items: &Items) -> Option<String> {
-    let sellers = items.market.iter().flat_map(|market| &market.sellers);
-    let stock: Vec<_> =
-        sellers.filter_map(|seller| seller.stock.as_ref()).map(|stock| &stock.table).collect();
-    let tables = items.loot_tables.iter().filter(|table| !stock.contains(&&table.id));
+fn loot(book: &Rulebook, items: &Items) -> Option<String> {
+    let tables =
+        items.loot_tables.iter().filter(|table| !book.narrowing.stock_tables.contains(&table.id));
     let tables: Vec<_> = tables.map(|table| format!("{} ({})", table.id, table.label)).collect();
     (!tables.is_empty()).then(|| {
         format!(
