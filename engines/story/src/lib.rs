@@ -1,6 +1,7 @@
 //! The story engine: checks a script, compiles it, and plays its part in each turn.
 //!
-//! - [`check`] says what is wrong with a script, whose shape is in [`format`](mod@format).
+//! - [`check`] and [`check_people`] say what is wrong with a script and with a people file, whose
+//!   shapes are in [`format`](mod@format).
 //! - [`Script::compile`] binds an accepted script to its world, once.
 //! - [`open`] fires events before the GM writes, [`mark`] answers the GM's story tags, and
 //!   [`describe`] shows how things stand. Each is a function of its arguments.
@@ -11,7 +12,7 @@ mod play;
 mod script;
 mod words;
 
-pub use check::check;
+pub use check::{check, check_intro, check_people};
 pub use play::{describe, mark, open};
 pub use script::Script;
 

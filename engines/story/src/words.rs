@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use aho_corasick::{AhoCorasick, BuildError};
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::contiguous::NFA;
+use aho_corasick::{Anchored, BuildError, PatternID};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -18,37 +20,61 @@ pub(crate) struct Phrase(usize);
 pub(crate) struct PhraseList(BTreeMap<String, usize>);
 
 impl PhraseList {
-    /// `None` for a blank phrase, which nothing matches.
-    pub fn add(&mut self, phrase: &str) -> Option<Phrase> {
+    /// Nothing matches a blank phrase, nor one that starts with half a letter.
+    pub fn add(&mut self, phrase: &str) -> Phrase {
         let (phrase, next) = (comparable(phrase.trim()), self.0.len());
-        (!phrase.is_empty()).then(|| Phrase(*self.0.entry(phrase).or_insert(next)))
+        if phrase.chars().next().is_none_or(is_combining_mark) {
+            return Phrase(usize::MAX);
+        }
+        Phrase(*self.0.entry(phrase).or_insert(next))
     }
 
     pub fn build(self) -> Result<Matcher, BuildError> {
         let mut phrases: Vec<_> = self.0.into_iter().collect();
         phrases.sort_by_key(|(_, number)| *number);
-        AhoCorasick::new(phrases.into_iter().map(|(phrase, _)| phrase)).map(Matcher)
+        let phrases = phrases.into_iter().map(|(phrase, _)| phrase);
+        NFA::builder().prefilter(false).build(phrases).map(Matcher)
     }
 }
 
 #[derive(Debug)]
-pub(crate) struct Matcher(AhoCorasick);
+pub(crate) struct Matcher(NFA);
 
 impl Matcher {
     /// The phrases that stand in any of `texts`. None runs from one text into the next.
     pub fn search<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Found {
         let mut found = vec![false; self.0.patterns_len()];
-        if found.is_empty() {
-            return Found(found);
-        }
-        for text in texts.into_iter().map(comparable) {
-            for hit in self.0.find_overlapping_iter(&text) {
-                if let Some(seen @ false) = found.get_mut(hit.pattern().as_usize()) {
-                    *seen = stands_alone(&text, hit.start(), hit.end());
-                }
-            }
+        if !found.is_empty() {
+            texts.into_iter().for_each(|text| self.scan(&comparable(text), &mut found));
         }
         Found(found)
+    }
+
+    /// Many phrases may end at one byte, each a tail of the longest. Whether a tail starts a word
+    /// is decided inside that longest one, so the tails are looked at once, however often it
+    /// recurs, and the work for a byte does not grow with the phrases.
+    fn scan(&self, text: &str, found: &mut [bool]) {
+        let automaton = &self.0;
+        let Ok(mut state) = automaton.start_state(Anchored::No) else { return };
+        let mut longest_of = BTreeMap::new();
+        for (byte, end) in text.bytes().zip(1..) {
+            state = automaton.next_state(Anchored::No, state, byte);
+            if !automaton.is_match(state) || !sides(text, end).is_some_and(ends_word) {
+                continue;
+            }
+            let mut judge = |phrase: &PatternID| {
+                if let Some(seen @ false) = found.get_mut(phrase.as_usize()) {
+                    let start = end - automaton.pattern_len(*phrase);
+                    *seen = sides(text, start).is_some_and(starts_word);
+                }
+            };
+            let longest = longest_of.entry(state).or_insert_with(|| {
+                let all =
+                    (0..automaton.match_len(state)).map(|n| automaton.match_pattern(state, n));
+                all.inspect(&mut judge).max_by_key(|phrase| automaton.pattern_len(*phrase))
+            });
+            longest.iter().for_each(judge);
+        }
     }
 }
 
@@ -82,16 +108,18 @@ fn comparable(text: &str) -> String {
     plain
 }
 
-fn stands_alone(text: &str, start: usize, end: usize) -> bool {
-    let (Some(before), Some(phrase), Some(after)) =
-        (text.get(..start), text.get(start..end), text.get(end..))
-    else {
-        return false;
-    };
-    let next = after.chars().next();
-    !next.is_some_and(is_combining_mark)
-        && !joined(last_base(before), phrase.chars().next())
-        && !joined(next, last_base(phrase))
+/// The letter before the byte `at`, and the character after it.
+fn sides(text: &str, at: usize) -> Option<(Option<char>, Option<char>)> {
+    let (before, after) = text.split_at_checked(at)?;
+    Some((last_base(before), after.chars().next()))
+}
+
+fn starts_word((before, first): (Option<char>, Option<char>)) -> bool {
+    !joined(before, first)
+}
+
+fn ends_word((last, after): (Option<char>, Option<char>)) -> bool {
+    !after.is_some_and(is_combining_mark) && !joined(after, last)
 }
 
 /// The last character, or the one that it is a mark upon.
@@ -130,7 +158,7 @@ mod tests {
 
     fn finds(phrase: &str, text: &str) -> bool {
         let mut phrases = PhraseList::default();
-        let phrase = phrases.add(phrase).unwrap();
+        let phrase = phrases.add(phrase);
         phrases.build().unwrap().search([text]).has(phrase)
     }
 
@@ -172,13 +200,31 @@ mod tests {
     #[test]
     fn overlapping_phrases_are_all_found_and_none_spans_two_texts() {
         let mut list = PhraseList::default();
-        let phrases = ["old mill", "mill", "MILL", "mill race"].map(|p| list.add(p).unwrap());
+        let phrases = ["old mill", "mill", "MILL", "mill race"].map(|p| list.add(p));
         let found = list.build().unwrap().search(["the old mill ", "race"]);
         assert_eq!(phrases.map(|phrase| found.has(phrase)), [true, true, true, false]);
     }
 
     proptest! {
         #![proptest_config(crate::tests::seeded(256))]
+
+        #[test]
+        fn nested_phrases_are_found_just_where_a_plain_search_finds_them(
+            phrases in prop::collection::vec("[ab葵]([ab 葵\u{93e}]{0,3}[ab葵])?", 1..12),
+            text in "[ab 葵\u{93e}]{0,40}",
+        ) {
+            let mut list = PhraseList::default();
+            let numbers: Vec<_> = phrases.iter().map(|phrase| list.add(phrase)).collect();
+            let found = list.build().unwrap().search([text.as_str()]);
+            for (phrase, number) in phrases.iter().zip(numbers) {
+                let stands = text.char_indices().any(|(start, _)| {
+                    text.split_at(start).1.starts_with(phrase)
+                        && sides(&text, start).is_some_and(starts_word)
+                        && sides(&text, start + phrase.len()).is_some_and(ends_word)
+                });
+                prop_assert_eq!(found.has(number), stands, "{}", phrase);
+            }
+        }
 
         #[test]
         fn copying_ascii_in_runs_changes_nothing(text in "[aE İé葵K\u{301}\u{338}<\u{1100}\u{1161}]{0,12}") {

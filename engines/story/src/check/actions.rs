@@ -47,8 +47,8 @@ pub(super) fn check(at: &At<'_>, action: &Action, names: &Names<'_>) {
 }
 
 fn check_gift(at: &At<'_>, gift: &Gift) {
-    for (entry, item) in at.entries("item", &gift.alternatives, 1..=8) {
-        let at = if gift.alternatives.len() == 1 { at.key("item") } else { entry };
+    for (entry, item) in at.entries("item", gift.item.alternatives(), 1..=8) {
+        let at = if gift.item.is_list() { entry } else { at.key("item") };
         if item.trim().is_empty() {
             at.error("too-few", "must not be blank");
         } else {

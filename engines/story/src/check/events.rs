@@ -14,7 +14,7 @@ pub(super) fn check(at: &At<'_>, event: &Event, names: &Names<'_>) {
     }
     flags::check_conditions(at, &event.conditions, names);
     at.text_if_any("note", &event.note, 200);
-    at.key("priority").within(event.priority, -100..=100);
+    at.key("priority").within(event.priority.unwrap_or(0), -100..=100);
     for (at, action) in at.entries("do", &event.actions, 1..=32) {
         actions::check(&at, action, names);
     }

@@ -8,6 +8,8 @@ mod flags;
 mod land;
 mod loops;
 mod names;
+mod pack;
+mod people;
 mod strings;
 mod unsupported;
 
@@ -16,14 +18,16 @@ use loremesh_proto::world::v1::Gazetteer;
 use serde_json::Value;
 
 use self::names::Names;
+pub use self::people::check_people;
 use self::strings::Strings;
 use crate::format::{Direction, Document, Ending, Intro, IntroMode, Knowledge};
 
 /// Checks the script `value`, which stands at `at` in its file, and reports through `at`.
+/// Gives as much of it as can be read.
 ///
 /// With no `world`, only what needs none is checked. A game with no world passes an empty one.
-pub fn check(at: &At<'_>, value: &Value, world: Option<&Gazetteer>) {
-    let Some(story) = at.read::<Document>(value, Shape::Strict) else { return };
+pub fn check(at: &At<'_>, value: &Value, world: Option<&Gazetteer>) -> Option<Document> {
+    let story = at.read::<Document>(value, Shape::Strict)?;
     if story.story_version != 1 {
         at.key("storyVersion").error("out-of-range", "must be 1");
     }
@@ -45,6 +49,7 @@ pub fn check(at: &At<'_>, value: &Value, world: Option<&Gazetteer>) {
     land::check_seasons(at, &story.seasons, &names);
     cutscenes::check_standing_beats(&at.key("events"), &story.events, &names);
     unsupported::refuse(at, &story);
+    Some(story)
 }
 
 struct Lists<'a> {
@@ -70,7 +75,8 @@ impl Lists<'_> {
     }
 }
 
-fn check_intro(at: &At<'_>, intro: &Intro) {
+/// Checks the text of the intro at `at`.
+pub fn check_intro(at: &At<'_>, intro: &Intro) {
     let (at, text) = (at.key("text"), intro.text.as_str());
     at.length(text, 0..=8000);
     if text.trim().is_empty() {

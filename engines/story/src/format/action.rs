@@ -1,7 +1,7 @@
 //! What an event does.
 
+use serde::Deserialize;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
 
 use super::keys::{Nullable, forms, need, nullable, one, only_true};
 use super::{Condition, FlagValue, Season, TrackMove};
@@ -129,27 +129,34 @@ impl ActionKeys {
 /// Something for a member's bag.
 #[derive(Debug, Deserialize)]
 pub struct Gift {
-    /// The first of these that the ruleset has is given.
-    #[serde(rename = "item", deserialize_with = "one_or_several")]
-    pub alternatives: Vec<String>,
+    pub item: Items,
     #[serde(default = "one")]
     pub count: u32,
     pub who: Option<String>,
     pub summary: Option<String>,
 }
 
-fn one_or_several<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "must be a text, or a list of texts")]
-    enum Items {
-        One(String),
-        Several(Vec<String>),
+/// What a gift may be.
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "must be a text, or a list of texts")]
+pub enum Items {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Items {
+    /// The first of these that the ruleset has is given.
+    pub fn alternatives(&self) -> &[String] {
+        match self {
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Several(items) => items,
+        }
     }
 
-    Ok(match Items::deserialize(json)? {
-        Items::One(item) => vec![item],
-        Items::Several(items) => items,
-    })
+    /// Whether it is written as a list, even of one.
+    pub fn is_list(&self) -> bool {
+        matches!(self, Self::Several(_))
+    }
 }
 
 /// A change to every member's sheet.

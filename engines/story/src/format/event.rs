@@ -21,8 +21,7 @@ pub struct Event {
     #[serde(default, deserialize_with = "only_true")]
     pub gm: bool,
     pub note: Option<String>,
-    #[serde(default)]
-    pub priority: i32,
+    pub priority: Option<i32>,
 }
 
 /// An event's `when`.

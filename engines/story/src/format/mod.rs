@@ -1,4 +1,5 @@
-//! A story script as its author writes it. These types fix its shape, and `check` does the rest.
+//! A story script and a people file, as their author writes them. These types fix their shape,
+//! and `check` does the rest.
 
 mod action;
 mod condition;
@@ -8,10 +9,12 @@ mod fight;
 mod flag;
 mod keys;
 mod land;
+mod needs;
+mod people;
 
 use serde::Deserialize;
 
-pub use action::{Action, Deed, DeedKind, Gift, SeasonChange, SheetChange, Switch, Verb};
+pub use action::{Action, Deed, DeedKind, Gift, Items, SeasonChange, SheetChange, Switch, Verb};
 pub use condition::{Comparison, Condition, Presence, SizeTest};
 pub use cutscene::{Cutscene, Expression, PLAYER, Page, Scene};
 pub use event::{Event, Outcome, Trigger};
@@ -21,6 +24,8 @@ pub use land::{
     Against, Bonus, Exposure, Felled, HeldGround, Owing, Release, Save, Season, SeasonHold,
     TrackMark, TrackMove,
 };
+pub use needs::Need;
+pub use people::{Companion, CompanionSheet, LevelBuild, Lore, PeopleFile, Profile};
 
 /// A whole script.
 #[derive(Debug, Deserialize)]

@@ -70,10 +70,10 @@ fn flag(index: usize, declared: format::Flag) -> Arc<Flag> {
 }
 
 fn people(world: &Gazetteer, phrases: &mut PhraseList) -> List<Arc<Person>> {
-    let named = world.people.iter().filter(|person| person.named).filter_map(|person| {
-        let (id, phrase) = (person.id.clone(), phrases.add(&person.name)?);
+    let named = world.people.iter().filter(|person| person.named).map(|person| {
+        let (id, phrase) = (person.id.clone(), phrases.add(&person.name));
         let (name, folded) = (one_line(&person.name), fold(&person.name));
-        Some((id.clone(), Arc::new(Person { id, name, folded, phrase })))
+        (id.clone(), Arc::new(Person { id, name, folded, phrase }))
     });
     named.collect()
 }
@@ -148,7 +148,7 @@ impl Names {
             id: entry.id,
             text: entry.text,
             person: entry.person.map(|id| self.person(&id)).transpose()?,
-            keys: entry.keys.iter().flatten().filter_map(|key| phrases.add(key)).collect(),
+            keys: entry.keys.iter().flatten().map(|key| phrases.add(key)).collect(),
             conditions: self.conditions(entry.conditions)?,
         })
     }
@@ -202,6 +202,7 @@ impl Plot<'_> {
             let conditions = self.names.conditions(action.conditions)?;
             Ok(Action { effect: self.effect(&id, action.verb)?, conditions })
         })?;
+        let priority = priority.unwrap_or(0);
         Ok(Event { index, id, trigger, conditions, actions, repeat, gm, note, priority })
     }
 
@@ -229,7 +230,7 @@ fn give(event: &str, gift: format::Gift) -> Command {
     for (key, value) in [("who", gift.who), ("summary", gift.summary)] {
         command.attributes.extend(value.map(|value| (key.to_owned(), value)));
     }
-    let alternatives = gift.alternatives.iter().map(|item| item.trim().to_owned()).collect();
+    let alternatives = gift.item.alternatives().iter().map(|item| item.trim().to_owned()).collect();
     Command { gift: Some(Gift { event: event.to_owned(), alternatives }), ..command }
 }
 

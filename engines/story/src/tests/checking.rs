@@ -57,17 +57,8 @@ fn everything() -> Value {
     })
 }
 
-/// The script with values set at dotted paths.
 fn changed(changes: &[(&str, Value)]) -> Value {
-    let mut story = everything();
-    for (path, value) in changes {
-        let place = path.split('.').fold(&mut story, |place, step| match step.parse::<usize>() {
-            Ok(index) => &mut place[index],
-            Err(_) => &mut place[step],
-        });
-        *place = value.clone();
-    }
-    story
+    super::game::changed(everything(), changes)
 }
 
 /// Each problem other than `unsupported`, as its path and its code.

@@ -48,6 +48,18 @@ pub fn problems(story: &Value, world: Option<&Gazetteer>) -> Vec<Problem> {
     checked.problems
 }
 
+/// The file with values set at dotted paths.
+pub fn changed(mut file: Value, changes: &[(&str, Value)]) -> Value {
+    for (path, value) in changes {
+        let place = path.split('.').fold(&mut file, |place, step| match step.parse::<usize>() {
+            Ok(index) => &mut place[index],
+            Err(_) => &mut place[step],
+        });
+        *place = value.clone();
+    }
+    file
+}
+
 /// An event that only tells its id, with `more` keys laid over it.
 pub fn event(id: &str, when: Value, more: Value) -> Value {
     let mut event = json!({"id": id, "when": when, "do": [{"tell": format!("Told {id}.")}]});

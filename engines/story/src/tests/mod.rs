@@ -6,6 +6,7 @@ mod game;
 mod knowledge;
 mod manual;
 mod marks;
+mod people;
 mod progress;
 mod properties;
 mod telling;

@@ -1,0 +1,81 @@
+//! A people file: how a world's people look and speak, and which of them may join the party.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::Expression;
+use super::keys::{one, only_true};
+
+/// A whole people file.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PeopleFile {
+    pub people_version: u32,
+    #[serde(default)]
+    pub people: Vec<Profile>,
+    /// Lore that is nobody's own.
+    #[serde(default)]
+    pub lore: Vec<Lore>,
+}
+
+impl PeopleFile {
+    /// Everyone who may join the party, by their id in the world.
+    pub fn companions(&self) -> impl Iterator<Item = (&str, &Companion)> + Clone {
+        self.people.iter().filter_map(|it| Some((it.person.as_str(), it.companion.as_ref()?)))
+    }
+}
+
+/// What the file adds to one person of the world.
+#[derive(Debug, Deserialize)]
+pub struct Profile {
+    pub person: String,
+    /// The path of an image in the pack.
+    pub portrait: Option<String>,
+    #[serde(default)]
+    pub expressions: BTreeMap<Expression, String>,
+    pub sprite: Option<String>,
+    pub description: Option<String>,
+    pub voice: Option<String>,
+    #[serde(default)]
+    pub lore: Vec<Lore>,
+    pub companion: Option<Companion>,
+}
+
+/// Background that the GM is told when one of its keys comes up.
+#[derive(Debug, Deserialize)]
+pub struct Lore {
+    pub keys: Vec<String>,
+    pub content: String,
+    pub name: Option<String>,
+}
+
+/// How a person travels with the party.
+#[derive(Debug, Deserialize)]
+pub struct Companion {
+    pub role: Option<String>,
+    #[serde(default, deserialize_with = "only_true")]
+    pub noncombatant: bool,
+    /// By ruleset id.
+    pub sheets: BTreeMap<String, CompanionSheet>,
+}
+
+/// A companion under one ruleset, at several levels.
+#[derive(Debug, Deserialize)]
+pub struct CompanionSheet {
+    /// The version of the ruleset's sheet that the builds are written for.
+    #[serde(default = "one")]
+    pub v: u32,
+    /// The fields whose sum is a character's level.
+    pub level: Vec<String>,
+    pub builds: Vec<LevelBuild>,
+}
+
+/// A companion from one level up.
+#[derive(Debug, Deserialize)]
+pub struct LevelBuild {
+    pub at: u32,
+    /// Only the rules can read it.
+    pub build: Map<String, Value>,
+}
