@@ -4,13 +4,14 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use prost::Message;
-
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=loremesh");
-    let descriptors = protox::compile(protos_under(Path::new("loremesh"))?, ["."])?;
+    let mut compiler = protox::Compiler::new(["."])?;
+    compiler.include_source_info(true).include_imports(true);
+    compiler.open_files(protos_under(Path::new("loremesh"))?)?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("descriptors.bin"), descriptors.encode_to_vec())?;
+    // Encoded by protox, because prost would drop the options that state each call's role.
+    fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
 
     let grpc = env::var_os("CARGO_FEATURE_GRPC").is_some();
     tonic_prost_build::configure()
@@ -19,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .build_server(grpc)
         .build_transport(false)
         .emit_rerun_if_changed(false)
-        .compile_fds(descriptors)?;
+        .compile_fds(compiler.file_descriptor_set())?;
     Ok(())
 }
 

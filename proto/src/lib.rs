@@ -22,4 +22,4 @@ macro_rules! packages {
     )*};
 }
 
-packages!(catalog, game, rules, story, turn, world);
+packages!(access, catalog, game, rules, story, turn, world);

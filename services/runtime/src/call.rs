@@ -5,12 +5,9 @@ use std::sync::Arc;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use tokio::time::Instant;
 
-use crate::{Error, Result};
+use crate::caller::CALLER;
+use crate::{Caller, Error, Result};
 
-/// The tenant of every caller of the gateway.
-pub const DEFAULT_TENANT: &str = "default";
-
-pub(crate) const TENANT: HeaderName = HeaderName::from_static("x-loremesh-tenant");
 pub(crate) const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 pub(crate) const GRPC_TIMEOUT: HeaderName = HeaderName::from_static("grpc-timeout");
 
@@ -19,9 +16,9 @@ tokio::task_local! {
 }
 
 /// The call that a task is serving.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Call {
-    pub(crate) tenant: Option<Arc<str>>,
+    pub(crate) caller: Option<Arc<Caller>>,
     pub(crate) request_id: Option<HeaderValue>,
     pub(crate) deadline: Option<Instant>,
 }
@@ -29,7 +26,17 @@ pub struct Call {
 impl Call {
     /// A call on a tenant's behalf that no request made, such as a service's own start-up work.
     pub fn for_tenant(tenant: &str) -> Self {
-        Self { tenant: Some(tenant.into()), request_id: None, deadline: None }
+        Self { caller: Some(Caller::admin_of(tenant).into()), ..Self::default() }
+    }
+
+    /// The call being served, without its deadline: for a stream, or other work that outlives it.
+    pub fn detached() -> Self {
+        Self { deadline: None, ..Self::current().unwrap_or_default() }
+    }
+
+    /// The call being served, once it is known whose it is.
+    pub fn by(caller: Arc<Caller>) -> Self {
+        Self { caller: Some(caller), ..Self::current().unwrap_or_default() }
     }
 
     /// Runs `work` as this call.
@@ -46,9 +53,9 @@ impl Call {
         let time_left =
             self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         let timeout = time_left.and_then(|left| format!("{}m", left.as_millis()).try_into().ok());
-        let tenant = self.tenant.and_then(|tenant| HeaderValue::from_str(&tenant).ok());
+        let caller = self.caller.and_then(|caller| caller.header());
         for (name, value) in
-            [(TENANT, tenant), (REQUEST_ID, self.request_id), (GRPC_TIMEOUT, timeout)]
+            [(CALLER, caller), (REQUEST_ID, self.request_id), (GRPC_TIMEOUT, timeout)]
         {
             match value {
                 Some(value) => headers.insert(name, value),
@@ -58,11 +65,16 @@ impl Call {
     }
 }
 
-/// The tenant of the call being served. It is part of every stored row and every lookup.
-pub fn tenant() -> Result<Arc<str>> {
-    CURRENT.try_with(|call| call.tenant.clone()).ok().flatten().ok_or_else(|| {
+/// Who makes the call being served.
+pub fn caller() -> Result<Arc<Caller>> {
+    CURRENT.try_with(|call| call.caller.clone()).ok().flatten().ok_or_else(|| {
         let message =
             "the call names no tenant; send it to the gateway, not to a service behind it";
         Error::new(loremesh_diagnostics::Code::InvalidArgument, message)
     })
+}
+
+/// The tenant of the call being served. It is part of every stored row and every lookup.
+pub fn tenant() -> Result<Arc<str>> {
+    Ok(caller()?.tenant.clone())
 }

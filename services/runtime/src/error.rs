@@ -102,6 +102,8 @@ impl std::error::Error for Error {}
 fn grpc_code(class: Class) -> tonic::Code {
     match class {
         Class::InvalidArgument => tonic::Code::InvalidArgument,
+        Class::Unauthenticated => tonic::Code::Unauthenticated,
+        Class::PermissionDenied => tonic::Code::PermissionDenied,
         Class::NotFound => tonic::Code::NotFound,
         Class::AlreadyExists => tonic::Code::AlreadyExists,
         Class::FailedPrecondition => tonic::Code::FailedPrecondition,

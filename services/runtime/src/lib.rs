@@ -2,6 +2,7 @@
 
 mod cache;
 mod call;
+mod caller;
 mod connect;
 mod contents;
 mod error;
@@ -12,11 +13,13 @@ mod listen;
 mod paging;
 mod peer;
 pub mod settings;
+pub mod shutdown;
 pub mod telemetry;
 mod translator;
 
 pub use cache::Cache;
-pub use call::{Call, DEFAULT_TENANT, tenant};
+pub use call::{Call, caller, tenant};
+pub use caller::{Caller, DEFAULT_TENANT};
 pub use contents::{Contents, digest};
 pub use error::{Error, Result};
 pub use health::Readiness;

@@ -8,6 +8,8 @@ use axum::serve::ListenerExt;
 use futures_util::FutureExt;
 use tokio::net::TcpListener;
 
+use crate::shutdown::{self, Phase};
+
 /// How long running calls get to finish. A graceful shutdown alone would wait for ever on a
 /// client that says nothing.
 const GRACE: Duration = Duration::from_secs(10);
@@ -16,9 +18,14 @@ const GRACE: Duration = Duration::from_secs(10);
 pub async fn listen(listener: TcpListener, node: Router) -> io::Result<()> {
     // With Nagle's algorithm on, every gRPC call waits about 40 ms for a delayed ACK.
     let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
-    let stop = stop_signal()?.shared();
+    let stop = stop_signal()?.map(|()| shutdown::enter(Phase::Stopping)).shared();
+    let served = async {
+        axum::serve(listener, node).with_graceful_shutdown(shutdown::stopping()).await?;
+        shutdown::released().await;
+        Ok(())
+    };
     tokio::select! {
-        served = axum::serve(listener, node).with_graceful_shutdown(stop.clone()) => served,
+        served = served => served,
         () = stop.then(|()| tokio::time::sleep(GRACE)) => Ok(()),
     }
 }

@@ -10,8 +10,8 @@ use http::{HeaderMap, HeaderValue};
 use tracing::Instrument;
 
 use super::{Exposure, Protocol, deadline};
-use crate::call::{REQUEST_ID, TENANT};
-use crate::{Call, DEFAULT_TENANT, Error, telemetry};
+use crate::call::REQUEST_ID;
+use crate::{Call, Caller, DEFAULT_TENANT, Error, telemetry};
 
 const LONGEST_REQUEST_ID: usize = 128;
 
@@ -23,12 +23,12 @@ pub(super) async fn enter(
     let headers = request.headers();
     let protocol = Protocol::of(headers);
     let request_id = request_id(headers);
-    let tenant = match exposure {
-        Exposure::Public => Some(DEFAULT_TENANT),
-        Exposure::Internal => headers.get(TENANT).and_then(|tenant| tenant.to_str().ok()),
+    let caller = match exposure {
+        Exposure::Public => Some(Caller::admin_of(DEFAULT_TENANT)),
+        Exposure::Internal => Caller::read(headers),
     };
     let call = Call {
-        tenant: tenant.map(Into::into),
+        caller: caller.map(Into::into),
         request_id: request_id.clone(),
         deadline: Some(deadline::of(&request)),
     };

@@ -34,7 +34,8 @@ async fn text(response: Response) -> String {
 
 #[tokio::test]
 async fn only_an_internal_service_believes_a_claim_to_a_tenant() {
-    let claim = [("x-loremesh-tenant", "other")];
+    let other = crate::Caller::admin_of("other").header().unwrap();
+    let claim = [("x-loremesh-caller", other.to_str().unwrap())];
     assert_eq!(
         text(call(&service(Exposure::Public), "/tenant", &claim, vec![]).await).await,
         "default"
