@@ -9,12 +9,15 @@ mod maps;
 mod party;
 mod shop;
 mod story;
+mod table;
 mod turns;
 mod upgrade;
 mod world_edits;
 
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result};
+
+pub(crate) use self::table::not_served;
 
 const LONGEST_NAME: usize = 200;
 

@@ -10,6 +10,7 @@ mod moves;
 mod store;
 mod turn;
 
+use futures_util::stream::BoxStream;
 use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
 use loremesh_proto::game::v1::game_service_server::{GameService, GameServiceServer};
 use loremesh_proto::game::v1::*;
@@ -18,6 +19,7 @@ use loremesh_runtime::{
 };
 use loremesh_store::{Db, Location, StoreError};
 use tonic::service::Routes;
+use tonic::{Request, Response, Status};
 
 use crate::evaluators::Evaluators;
 use crate::store::Store;
@@ -78,6 +80,11 @@ serve_calls! {
     commit_turn(CommitTurnRequest) -> CommitTurnResponse;
     cancel_turn(CancelTurnRequest) -> CancelTurnResponse;
     list_turns(ListTurnsRequest) -> ListTurnsResponse;
+    stop_turn(StopTurnRequest) -> StopTurnResponse;
+    get_narrator(GetNarratorRequest) -> GetNarratorResponse;
+    write_brief(WriteBriefRequest) -> WriteBriefResponse;
+    write_scene_map(WriteSceneMapRequest) -> WriteSceneMapResponse;
+    say(SayRequest) -> SayResponse;
     select_swipe(SelectSwipeRequest) -> SelectSwipeResponse;
     rewind(RewindRequest) -> RewindResponse;
     branch_game(BranchGameRequest) -> BranchGameResponse;
@@ -106,4 +113,22 @@ serve_calls! {
     get_story(GetStoryRequest) -> GetStoryResponse;
     save_story(SaveStoryRequest) -> SaveStoryResponse;
     save_world_edits(SaveWorldEditsRequest) -> SaveWorldEditsResponse;
+    {
+        type PlayTurnStream = BoxStream<'static, Result<PlayTurnResponse, Status>>;
+        type WatchGameStream = BoxStream<'static, Result<WatchGameResponse, Status>>;
+
+        async fn play_turn(
+            &self,
+            _: Request<PlayTurnRequest>,
+        ) -> Result<Response<Self::PlayTurnStream>, Status> {
+            Err(calls::not_served().into())
+        }
+
+        async fn watch_game(
+            &self,
+            _: Request<WatchGameRequest>,
+        ) -> Result<Response<Self::WatchGameStream>, Status> {
+            Err(calls::not_served().into())
+        }
+    }
 }

@@ -34,6 +34,7 @@ impl Games {
                 turn_token: uuid::Uuid::new_v4().simple().to_string(),
                 prompt: Some(prompt),
                 opening: draft.turn.as_ref().map(tell),
+                messages: draft.turn.iter().flat_map(|turn| turn.messages.clone()).collect(),
             };
             let new = NewDraft {
                 token: &response.turn_token,
