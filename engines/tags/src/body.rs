@@ -24,6 +24,8 @@ pub(crate) struct Body {
     pub attributes: BTreeMap<String, String>,
     pub words: Vec<String>,
     pub end: End,
+    /// How far the text was searched for a closing quote, which may be past the body's end.
+    pub reach: usize,
 }
 
 /// The start of a tag.
@@ -119,7 +121,10 @@ pub(crate) fn read(text: &str) -> Body {
         let attribute = key(rest);
         let start = attribute.map_or(rest, |(_, after)| value_start(after));
         let (value, length) = match quoted::read(start) {
-            Some(Quoted { value, length }) => (value, length),
+            Some(Quoted { value, length, reach }) => {
+                body.reach = body.reach.max(text.len() - start.len() + reach);
+                (value, length)
+            }
             None => {
                 let length = bare_length(start, attribute.is_some());
                 (part(start, 0, length).trim_end_matches(is_separator).to_owned(), length)
@@ -145,6 +150,18 @@ fn goes_on_with_tag(line: &str) -> bool {
 
 pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
+}
+
+/// Whether no look ahead for a name, a key or a blank line passes over this character.
+pub(crate) fn stops_looking(character: char) -> bool {
+    !is_separator(character) && !character.is_ascii_alphanumeric() && !"_-\\*".contains(character)
+}
+
+/// Whether more text could change what the `[` that `text` starts with opens. That takes a look
+/// past a colon, and past the bracket of a JSON list, at most.
+pub(crate) fn may_yet_open(text: &str) -> bool {
+    let mut stops = tail(text, 1).chars().filter(|character| stops_looking(*character));
+    (0..3).map(|_| stops.next()).find(|stop| matches!(stop, None | Some(']'))) == Some(None)
 }
 
 /// Skips the spaces after `=`, unless the value is empty and the next key follows.

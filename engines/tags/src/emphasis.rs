@@ -3,6 +3,7 @@
 use crate::{Flaw, Token, part, tail};
 
 const MARKS: [char; 4] = ['*', '_', '`', '~'];
+const FENCE: &str = "```";
 
 /// Moves the emphasis that wraps tags out of the prose on either side.
 pub(crate) fn separate(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
@@ -28,14 +29,28 @@ pub(crate) fn separate(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
             }
         }
     }
-    // A reply that was cut off in a tag never closed the emphasis either.
     let is_cut_off = matches!(row.last(), Some(Token::Flawed { flaw: Flaw::Truncated, .. }));
-    let unmarked = before.trim_end_matches(MARKS);
-    let is_dangling = is_cut_off && !unmarked.ends_with(|c: char| !c.is_whitespace());
-    let left = if is_dangling { before.len() - unmarked.len() } else { 0 };
-    push_before(&mut done, before, left);
+    push_before(&mut done, before, if is_cut_off { dangling(before) } else { 0 });
     done.append(&mut row);
     done
+}
+
+/// How many bytes at the end of `before` open emphasis round a tag that the reply's end cut off.
+pub(crate) fn dangling(before: &str) -> usize {
+    let unmarked = before.trim_end_matches(MARKS);
+    if unmarked.ends_with(|c: char| !c.is_whitespace()) { 0 } else { before.len() - unmarked.len() }
+}
+
+/// The start of `prose` that no tag after it can make emphasis of. It ends in no white space.
+pub(crate) fn surely_prose(prose: &str) -> &str {
+    let prose = prose.trim_end();
+    let fence = prose.trim_end_matches(names_language).strip_suffix(FENCE);
+    fence.unwrap_or(prose).trim_end_matches(MARKS).trim_end()
+}
+
+/// Whether `after` holds all of the prose after a tag that [`wrapping`] looks at.
+pub(crate) fn is_past_marks(after: &str) -> bool {
+    !after.trim_start().trim_start_matches(MARKS).is_empty()
 }
 
 /// Pushes prose whose last `marks` bytes are emphasis.
@@ -51,7 +66,7 @@ fn push_text<'a>(tokens: &mut Vec<Token<'a>>, kind: fn(&'a str) -> Token<'a>, te
 }
 
 /// How many bytes at the end of `before` and at the start of `after` are a matching pair.
-fn wrapping(before: &str, after: &str) -> (usize, usize) {
+pub(crate) fn wrapping(before: &str, after: &str) -> (usize, usize) {
     code_fence(before, after).unwrap_or_else(|| {
         let pairs = before.bytes().rev().zip(after.bytes());
         let length = pairs
@@ -66,10 +81,13 @@ fn wrapping(before: &str, after: &str) -> (usize, usize) {
 }
 
 fn code_fence(before: &str, after: &str) -> Option<(usize, usize)> {
-    let language = |character: char| character.is_ascii_alphanumeric();
-    let outside = before.trim_end().trim_end_matches(language).strip_suffix("```")?;
-    let beyond = after.trim_start().strip_prefix("```")?;
+    let outside = before.trim_end().trim_end_matches(names_language).strip_suffix(FENCE)?;
+    let beyond = after.trim_start().strip_prefix(FENCE)?;
     // After an odd number of fences, this one closes a block of the GM's own.
-    let opens = outside.matches("```").count().is_multiple_of(2);
+    let opens = outside.matches(FENCE).count().is_multiple_of(2);
     opens.then_some((before.len() - outside.len(), after.len() - beyond.len()))
+}
+
+fn names_language(character: char) -> bool {
+    character.is_ascii_alphanumeric()
 }

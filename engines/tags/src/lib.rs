@@ -5,12 +5,16 @@
 
 mod body;
 mod emphasis;
+mod narration;
 mod quoted;
 mod read;
 mod reasoning;
+mod seamed;
 mod write;
 
+pub use narration::Narration;
 pub use read::{Flaw, MAX_BODY_LENGTH, MAX_TAGS, Token, read};
+pub use seamed::Seamed;
 pub use write::Tag;
 
 #[cfg(test)]

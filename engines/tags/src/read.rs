@@ -52,22 +52,37 @@ pub fn read(reply: &str, is_known: impl Fn(&str) -> bool) -> Vec<Token<'_>> {
     for stretch in reasoning::split(reply) {
         match stretch {
             Stretch::Reasoning(text) => reader.tokens.push(Token::Reasoning(text)),
-            Stretch::Said(text) => reader.read_said(text),
+            Stretch::Said(text) => drop(reader.read_said(text, Text::Whole)),
         }
     }
     emphasis::separate(reader.tokens)
 }
 
-struct Reader<'a, F> {
-    tokens: Vec<Token<'a>>,
-    tags: usize,
-    is_known: F,
+/// Whether a stretch of a reply is all there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Text {
+    Whole,
+    Growing,
+}
+
+pub(crate) struct Reader<'a, F> {
+    pub tokens: Vec<Token<'a>>,
+    pub tags: usize,
+    pub is_known: F,
 }
 
 impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
-    fn read_said(&mut self, text: &'a str) {
+    /// Reads as much of `text` as nothing after it could change, and returns that length.
+    pub fn read_said(&mut self, text: &'a str, state: Text) -> usize {
+        let grows = state == Text::Growing;
         let (mut prose_start, mut at) = (0, 0);
-        while let Some(bracket) = tail(text, at).find('[').map(|offset| at + offset) {
+        let end = loop {
+            let Some(bracket) = tail(text, at).find('[').map(|offset| at + offset) else {
+                break text.len();
+            };
+            if grows && body::may_yet_open(tail(text, bracket)) {
+                break bracket;
+            }
             at = bracket + 1;
             let Some(opener) = body::opener(tail(text, bracket)) else { continue };
             let (name, body_start) = (opener.name(), bracket + opener.length);
@@ -77,6 +92,9 @@ impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
                 continue;
             }
             let body = body::read(rest);
+            if grows && !is_settled(&body, rest) {
+                break bracket;
+            }
             let length = match body.end {
                 End::Bracket(offset) => offset + 1,
                 End::Text => cut_off_length(rest),
@@ -98,8 +116,11 @@ impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
             self.push_tag(name, rest, body);
             at = body_start + length;
             prose_start = at;
-        }
-        self.push_prose(tail(text, prose_start));
+        };
+        let prose = part(text, prose_start, end);
+        let prose = prose.strip_suffix('\\').filter(|_| grows).unwrap_or(prose);
+        self.push_prose(prose);
+        prose_start + prose.len()
     }
 
     fn push_prose(&mut self, text: &'a str) {
@@ -128,6 +149,19 @@ impl<'a, F: Fn(&str) -> bool> Reader<'a, F> {
             Err(flaw) => Token::Flawed { name, flaw },
         });
     }
+}
+
+/// Whether `body`, read from `rest`, would end as it does whatever followed `rest`.
+fn is_settled(body: &Body, rest: &str) -> bool {
+    let has_ended = match body.end {
+        End::Bracket(_) | End::Opener(_) => true,
+        End::Line(offset) => {
+            let next = tail(rest, offset).trim_start_matches(|c| !matches!(c, '[' | ']'));
+            next.starts_with(']') || !body::may_yet_open(next)
+        }
+        End::Text => false,
+    };
+    has_ended && tail(rest, body.reach).contains(body::stops_looking)
 }
 
 /// Where another tag opens, if it does so before any other bracket.

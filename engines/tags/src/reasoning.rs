@@ -10,7 +10,7 @@ const MARKERS: [(&str, Marker); 4] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Marker {
+pub(crate) enum Marker {
     Open,
     Close,
 }
@@ -50,7 +50,15 @@ pub(crate) fn split(reply: &str) -> Vec<Stretch<'_>> {
     stretches
 }
 
-fn marker_at(text: &str) -> Option<(usize, Marker)> {
+/// Whether `text` is the start of a marker.
+pub(crate) fn may_be_marker(text: &str) -> bool {
+    let starts =
+        |spelling: &str| spelling.get(..text.len()).is_some_and(|it| it.eq_ignore_ascii_case(text));
+    MARKERS.iter().any(|(spelling, _)| starts(spelling))
+}
+
+/// The marker that `text` starts with, and its length.
+pub(crate) fn marker_at(text: &str) -> Option<(usize, Marker)> {
     MARKERS.iter().find_map(|(spelling, marker)| {
         let found = text.get(..spelling.len())?.eq_ignore_ascii_case(spelling);
         found.then_some((spelling.len(), *marker))

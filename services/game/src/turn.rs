@@ -7,4 +7,5 @@ mod tags;
 mod telling;
 
 pub(crate) use self::route::{Closed, Opening, Route};
-pub(crate) use self::telling::{is_blank, tell, told_turn};
+pub(crate) use self::tags::is_routed;
+pub(crate) use self::telling::{is_blank, spoken_text, tell, told_turn};

@@ -5,7 +5,7 @@ use loremesh_proto::turn::v1::{Answer, Command, Piece, Record, piece};
 use loremesh_runtime::{Error, Result};
 use loremesh_tags::{Tag, Token};
 
-use super::tags::{Step, refuse, step_of};
+use super::tags::{Step, is_routed, refuse, step_of};
 
 pub(super) struct Slots(Vec<Slot>);
 
@@ -46,12 +46,7 @@ impl Slots {
             Token::Flawed { name, flaw } => Slot::Done(part::Kind::Record(refuse(&name, flaw))),
             Token::Command(command) => Slot::Open(command),
         };
-        Self(
-            loremesh_tags::read(reply, |name| step_of(name).is_some())
-                .into_iter()
-                .map(slot)
-                .collect(),
-        )
+        Self(loremesh_tags::read(reply, is_routed).into_iter().map(slot).collect())
     }
 
     /// The story's opening text.

@@ -38,6 +38,11 @@ pub(super) fn step_of(name: &str) -> Option<Step> {
     ROUTES.iter().find(|(routed, _)| *routed == name).map(|(_, step)| *step)
 }
 
+/// Whether some evaluator answers the tag `name`.
+pub(crate) fn is_routed(name: &str) -> bool {
+    step_of(name).is_some()
+}
+
 pub(super) fn refuse(name: &str, flaw: Flaw) -> Record {
     let record = Tag::new(name).refused(flaw.code());
     record.noting(match flaw {

@@ -2,6 +2,7 @@
 
 use loremesh_proto::game::v1::{Part, PlayerMessage, Refusal, StoredTurn, Telling, Turn, part};
 use loremesh_proto::turn::v1::{Page, Prose, Record, Segment, segment};
+use loremesh_tags::Seamed;
 
 use crate::store::TurnRow;
 
@@ -55,14 +56,14 @@ pub(crate) fn tell(turn: &StoredTurn) -> Telling {
             part::Kind::Record(Record { segment: Some(segment), .. }) => segment.clone(),
             part::Kind::Record(_) | part::Kind::Reasoning(_) | part::Kind::Emphasis(_) => continue,
         };
-        segments.extend(std::mem::take(&mut prose).into_segment().into_iter().chain([shown]));
+        segments.extend(prose_segment(std::mem::take(&mut prose)).into_iter().chain([shown]));
     }
-    segments.extend(prose.into_segment());
-    Telling { text: text(turn, true), narration: narration.text, segments }
+    segments.extend(prose_segment(prose));
+    Telling { text: text(turn, true), narration: narration.into_text(), segments }
 }
 
 /// The answered reply without its reasoning, in which the story looks for names.
-pub(super) fn spoken_text(turn: &StoredTurn) -> String {
+pub(crate) fn spoken_text(turn: &StoredTurn) -> String {
     text(turn, false)
 }
 
@@ -123,37 +124,9 @@ fn plain_line(Page { text, speaker, .. }: &Page) -> String {
     if speaker.is_empty() { text.clone() } else { format!("{speaker}: \"{text}\"") }
 }
 
-/// Prose that tags have been cut out of. Each cut leaves one gap: the widest of those round it.
-#[derive(Default)]
-struct Seamed {
-    text: String,
-    gap: String,
-}
-
-impl Seamed {
-    fn push(&mut self, prose: &str) {
-        let (before, rest) = prose.split_at(prose.len() - prose.trim_start().len());
-        let (words, after) = rest.split_at(rest.trim_end().len());
-        let width = |gap: &str| (gap.matches('\n').count(), !gap.is_empty());
-        if width(before) > width(&self.gap) {
-            before.clone_into(&mut self.gap);
-        }
-        if words.is_empty() {
-            return;
-        }
-        let ends_clause =
-            prose.starts_with(['.', ',', ';', ':', '!', '?']) && !self.gap.contains('\n');
-        if !self.text.is_empty() && !ends_clause {
-            self.text.push_str(&self.gap);
-        }
-        self.text.push_str(words);
-        after.clone_into(&mut self.gap);
-    }
-
-    fn into_segment(self) -> Option<Segment> {
-        let prose = Some(Prose { text: self.text }).filter(|prose| !prose.text.is_empty())?;
-        Some(Segment { kind: Some(segment::Kind::Prose(prose)) })
-    }
+fn prose_segment(prose: Seamed) -> Option<Segment> {
+    let prose = Some(Prose { text: prose.into_text() }).filter(|prose| !prose.text.is_empty())?;
+    Some(Segment { kind: Some(segment::Kind::Prose(prose)) })
 }
 
 #[cfg(test)]
