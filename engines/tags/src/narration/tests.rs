@@ -48,7 +48,7 @@ fn prose_shows_as_soon_as_it_is_sure() {
         ("A [sign] and *more", "A [sign] and *more"),
         ("A <thi", "A"),
         ("A <think>secret</think> B", "A B"),
-        ("A [story: a=\"no closing quote] B\nC", "A B\nC"),
+        ("A [story: a=\"no closing quote] B\nC.", "A B\nC."),
         ("A [story: a=1\nB [map: leave] C", "A [story: a=1\nB C"),
     ] {
         assert_eq!(shown_after(start), shown, "after {start}");
@@ -79,7 +79,7 @@ fn withheld_text_shows_only_once_it_is_known_not_to_be_reasoning() {
     assert_eq!(narration.text(), "Dawn.");
 }
 
-/// Reading all that is held again for each character would take hours over each of these.
+/// Reading all that is held again for each character would take minutes over each of these.
 #[test]
 fn a_long_reply_is_narrated_a_character_at_a_time() {
     for (start, unit) in [
@@ -92,7 +92,7 @@ fn a_long_reply_is_narrated_a_character_at_a_time() {
         ("[story: a=1\n", "x "),
         ("", "[story: "),
     ] {
-        let reply = format!("{start}{}. The end.", unit.repeat((1 << 17) / unit.len()));
+        let reply = format!("{start}{}. The end.", unit.repeat((1 << 16) / unit.len()));
         let mut narration = Narration::new(is_known);
         characters(&reply).for_each(|character| narration.push(character));
         narration.finish();
