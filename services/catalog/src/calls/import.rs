@@ -25,7 +25,11 @@ pub(crate) enum Shelf {
 impl Catalog {
     pub(crate) async fn check_file(&self, request: CheckFileRequest) -> Result<CheckFileResponse> {
         let Inspection { kind, checked } = self.inspect(request).await?;
-        Ok(CheckFileResponse { kind: kind.to_string(), problems: checked.problems })
+        Ok(CheckFileResponse {
+            kind: kind.to_string(),
+            problems: checked.problems,
+            ..Default::default()
+        })
     }
 
     pub(crate) async fn import_file(

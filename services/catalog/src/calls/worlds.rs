@@ -55,8 +55,9 @@ impl Catalog {
         &self,
         request: GenerateWorldRequest,
     ) -> Result<GenerateWorldResponse> {
+        let dry_run = request.dry_run;
         let (world, notes) = off_thread(move || -> Result<_> {
-            let GenerateWorldRequest { kit, seed, brief_json, strict, name } = request;
+            let GenerateWorldRequest { kit, seed, brief_json, strict, name, .. } = request;
             let (kit, mut notes) = chosen_kit(kit)?;
             let brief =
                 (!brief_json.is_empty()).then(|| parsed(&brief_json, "the brief")).transpose()?;
@@ -67,6 +68,9 @@ impl Catalog {
             Ok((world, notes))
         })
         .await??;
+        if dry_run {
+            return Ok(GenerateWorldResponse { id: String::new(), name: world.name, notes });
+        }
         let file = ImportFileRequest { content: world.content, ..ImportFileRequest::default() };
         let id = self.import(file, Shelf::Local).await?.id;
         Ok(GenerateWorldResponse { id, name: world.name, notes })

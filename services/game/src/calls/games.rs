@@ -38,6 +38,7 @@ impl Games {
             layers,
             world_id: world_id.clone(),
             story_id,
+            ..PinSetupRequest::default()
         };
         let pins = self.catalog.clone().pin_setup(wanted).await?.into_inner();
 
