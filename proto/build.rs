@@ -16,6 +16,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let grpc = env::var_os("CARGO_FEATURE_GRPC").is_some();
     tonic_prost_build::configure()
         .btree_map(".")
+        .boxed(".loremesh.turn.v1.Command.board")
+        .boxed(".loremesh.turn.v1.Command.encounter")
+        .boxed(".loremesh.turn.v1.Command.release")
+        .boxed(".loremesh.turn.v1.Command.save")
         .build_client(grpc)
         .build_server(grpc)
         .build_transport(false)

@@ -88,6 +88,7 @@ pub fn apply(book: Option<&Rulebook>, request: ApplyRequest) -> Result<ApplyResp
             .map_err(|misfit| Fault::new(Code::InvalidArgument, misfit.to_string()))?,
         answers: answers.collect(),
         signals,
+        stepped_on_held_ground: false,
         party: Some(party.facts(book)),
         prompt: is_opening.then(|| {
             let mut prompt = prompt::sections(book, &party);

@@ -78,5 +78,7 @@ pub(crate) fn view(
         world,
         party: head.carry.party.as_ref().map(|party| party.names.clone()).unwrap_or_default(),
         setup: game.setup.shown.clone(),
+        fight: head.carry.party.as_ref().and_then(|party| party.fight.clone()),
+        session: head.carry.past_sessions.saturating_add(1),
     }
 }

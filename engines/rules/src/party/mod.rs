@@ -74,6 +74,7 @@ impl Party {
                 .map(|size| MarketSize { id: size.id.clone(), label: size.label.clone() })
                 .collect(),
             lit_shade: self.members.iter().any(|member| member.bag.has_lit_shade(book)),
+            fight: None,
         }
     }
 

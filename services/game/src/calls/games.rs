@@ -64,7 +64,12 @@ impl Games {
             name: request.name,
             revision: ROOT_ENTRY,
             head: ROOT_ENTRY,
-            setup: StoredSetup { shown: Some(shown), ruleset: pins.ruleset, seed, party_edits: 0 },
+            setup: StoredSetup {
+                shown: Some(shown),
+                ruleset: pins.ruleset,
+                seed,
+                ..StoredSetup::default()
+            },
             world_digest: pins.world_digest,
             story_digest: pins.story_digest,
         };

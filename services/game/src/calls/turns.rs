@@ -35,6 +35,7 @@ impl Games {
                 prompt: Some(prompt),
                 opening: draft.turn.as_ref().map(tell),
                 messages: draft.turn.iter().flat_map(|turn| turn.messages.clone()).collect(),
+                defined_reply: String::new(),
             };
             let new = NewDraft {
                 token: &response.turn_token,

@@ -210,6 +210,7 @@ impl<'a> Route<'a> {
             seed: self.seed("rules"),
             game_seed: self.game.setup.seed,
             dice: take(&mut self.dice),
+            ..Default::default()
         };
         let applied = self.evaluators.rules().apply(request).await?.into_inner();
         self.slots.fill(Step::Rules, applied.answers)?;
