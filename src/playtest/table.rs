@@ -99,7 +99,11 @@ impl Table {
     pub async fn party(&mut self) -> Result<Vec<Member>> {
         Ok(self
             .client
-            .get_party(GetPartyRequest { game_id: self.game.id.clone(), language: "en".into() })
+            .get_party(GetPartyRequest {
+                game_id: self.game.id.clone(),
+                language: "en".into(),
+                with_layout: false,
+            })
             .await?
             .into_inner()
             .members)

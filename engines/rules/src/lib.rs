@@ -10,6 +10,7 @@ mod commands;
 pub mod format;
 pub mod items;
 pub mod layers;
+mod overlay;
 mod party;
 mod prompt;
 mod refusal;
@@ -21,6 +22,7 @@ mod validate;
 
 pub use catalog::list_entries;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
+pub use overlay::{CheckedOverlay, Overlay, check_overlay};
 pub use party::{absorb, compare, describe, edit_party, read_sheet};
 pub use rulebook::{CACHE_FORMAT, Rulebook};
 pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset, holds_all_of};

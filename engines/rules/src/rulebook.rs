@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use loremesh_diagnostics::Fault;
 use loremesh_proto::turn::v1::Section;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
 
 use crate::format::Definition;
 use crate::items::{Cost, Goods};
@@ -78,6 +78,19 @@ impl Rulebook {
     /// The ids of the layers in force, in order of application.
     pub fn applied_layers(&self) -> &[String] {
         &self.narrowing.applied
+    }
+
+    /// The merged `sheet` block, with the tiers that its skills and saves may have.
+    pub(crate) fn layout_json(&self) -> String {
+        #[derive(Default, Deserialize)]
+        struct Blocks {
+            sheet: Map<String, Value>,
+            resolution: Map<String, Value>,
+        }
+        let Blocks { mut sheet, mut resolution } =
+            serde_json::from_str(self.file.get()).unwrap_or_default();
+        sheet.extend(resolution.shift_remove_entry("proficiencyTiers"));
+        Value::Object(sheet).to_string()
     }
 
     /// For a cache that other processes share.

@@ -7,7 +7,7 @@ use super::Layer;
 use super::check::{base_unsold, check_against, check_alone, check_unsold_total};
 use crate::Ruleset;
 use crate::format::Definition;
-use crate::validate::{Rules, check_size, is_slug};
+use crate::validate::{Rules, bare_id, check_size, is_slug};
 
 const MOST_BYTES: usize = 512 * 1024;
 
@@ -38,7 +38,7 @@ pub fn check_layer_file(source: &Source, ruleset: Option<&Ruleset>) -> Checked<C
         let file: LayerFile = root.read(source.value(), Shape::Strict)?;
         root.key("format").require(file.format == "loremesh-layer", "must be \"loremesh-layer\"");
         root.key("version").require(file.version == 1, "must be 1");
-        root.key("ruleset").require(is_slug(file.bare_ruleset_id()), "must be a ruleset's id");
+        root.key("ruleset").require(is_slug(bare_id(&file.ruleset)), "must be a ruleset's id");
         check_alone(&file.layer, &root.key("layer"));
         if let Some(ruleset) = ruleset {
             file.check_fit(&ruleset.rules, &root);
@@ -49,13 +49,8 @@ pub fn check_layer_file(source: &Source, ruleset: Option<&Ruleset>) -> Checked<C
 }
 
 impl LayerFile {
-    /// `fenlight` for `local/fenlight` too.
-    fn bare_ruleset_id(&self) -> &str {
-        self.ruleset.split_once('/').map_or(&self.ruleset, |(_, id)| id)
-    }
-
     pub fn check_fit(&self, rules: &Definition, root: &At) {
-        if self.bare_ruleset_id() != rules.header.id {
+        if bare_id(&self.ruleset) != rules.header.id {
             let message = format!("the layer is for {:?}, not {:?}", self.ruleset, rules.header.id);
             return root.key("ruleset").refuse(message);
         }

@@ -22,7 +22,9 @@ pub fn describe(
         labels
     });
     let members = party.members.iter().map(|member| member.view(book)).collect();
-    Ok(DescribeResponse { members, labels: labels.unwrap_or_default().0 })
+    let layout_json =
+        book.filter(|_| request.with_layout).map(Rulebook::layout_json).unwrap_or_default();
+    Ok(DescribeResponse { members, labels: labels.unwrap_or_default().0, layout_json })
 }
 
 /// One member's sheet and live state, migrated.

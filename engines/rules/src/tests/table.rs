@@ -124,9 +124,12 @@ impl Table {
     }
 
     pub fn members(&self) -> Vec<Member> {
-        describe(Some(&self.book), DescribeRequest { state: self.state.clone(), ruleset: None })
-            .unwrap()
-            .members
+        describe(
+            Some(&self.book),
+            DescribeRequest { state: self.state.clone(), ..Default::default() },
+        )
+        .unwrap()
+        .members
     }
 
     pub fn sheet(&self, place: usize) -> SheetView {

@@ -27,6 +27,11 @@ pub(crate) fn is_slug(text: &str) -> bool {
     text.split('-').all(is_word)
 }
 
+/// `fenlight` for `local/fenlight` too.
+pub(crate) fn bare_id(ruleset: &str) -> &str {
+    ruleset.split_once('/').map_or(ruleset, |(_, id)| id)
+}
+
 /// Checks that read as the format's own rules do.
 pub(crate) trait Rules {
     fn refuse(&self, message: impl AsRef<str>);

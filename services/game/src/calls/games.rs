@@ -91,11 +91,14 @@ impl Games {
     pub(crate) async fn get_party(&self, request: GetPartyRequest) -> Result<GetPartyResponse> {
         let Position { game, entry, .. } =
             self.store.head(&GameKey::named(&request.game_id)?).await?;
-        let describe =
-            rules::v1::DescribeRequest { ruleset: game.setup.ruleset, state: entry.states.rules };
-        let rules::v1::DescribeResponse { members, labels } =
+        let describe = rules::v1::DescribeRequest {
+            ruleset: game.setup.ruleset,
+            state: entry.states.rules,
+            with_layout: request.with_layout,
+        };
+        let rules::v1::DescribeResponse { members, labels, layout_json } =
             self.evaluators.rules().describe(describe).await?.into_inner();
-        let mut party = GetPartyResponse { members, labels, script: None };
+        let mut party = GetPartyResponse { members, labels, layout_json, script: None };
         party.script = self.translate(&mut party, game.setup.shown, &request.language).await?;
         Ok(party)
     }
