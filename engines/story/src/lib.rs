@@ -3,8 +3,9 @@
 //! - [`check`] and [`check_people`] say what is wrong with a script and with a people file, whose
 //!   shapes are in [`format`](mod@format).
 //! - [`Script::compile`] binds an accepted script to its world, once.
-//! - [`open`] fires events before the GM writes, [`mark`] answers the GM's story tags, and
-//!   [`describe`] shows how things stand. Each is a function of its arguments.
+//! - [`start`] decides a game's intro, [`open`] fires events before the GM writes, [`mark`] answers
+//!   the GM's story tags, [`preview`] looks ahead from a fight, [`next_session`] carries a game on,
+//!   and [`describe`] shows how things stand. Each is a function of its arguments.
 
 mod check;
 pub mod format;
@@ -13,7 +14,7 @@ mod script;
 mod words;
 
 pub use check::{check, check_intro, check_people};
-pub use play::{describe, mark, open};
+pub use play::{describe, mark, next_session, open, preview, start};
 pub use script::Script;
 
 #[cfg(test)]

@@ -63,6 +63,11 @@ pub fn number(value: f64) -> String {
     ryu_js::Buffer::new().format(value).to_owned()
 }
 
+/// As [`number`], onto the end of `text`.
+pub fn push_number(text: &mut String, value: f64) {
+    text.push_str(ryu_js::Buffer::new().format(value));
+}
+
 fn joined_words(text: &str, is_gap: impl Fn(char) -> bool) -> String {
     text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -37,7 +37,18 @@ impl TimeOfDay {
 }
 
 /// A quarter of the 360-day year.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Display,
+    EnumString,
+    VariantNames,
+    Deserialize,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Season {
@@ -45,6 +56,18 @@ pub enum Season {
     Summer,
     Autumn,
     Winter,
+}
+
+impl Season {
+    /// As a map of seasons writes it.
+    pub(crate) fn letter(self) -> char {
+        match self {
+            Self::Spring => 'p',
+            Self::Summer => 's',
+            Self::Autumn => 'a',
+            Self::Winter => 'w',
+        }
+    }
 }
 
 /// A moment, in minutes since day 1, 00:00.

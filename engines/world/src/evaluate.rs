@@ -47,6 +47,7 @@ pub fn apply<'a>(
         scene.meet_those_named_in(&request.latest_reply);
     }
 
+    scene.follow_story_seasons(&request.signals);
     scene.morale = morale_events(&request.signals).fold(scene.morale, Morale::after);
 
     let mut applied = Applied::default();
@@ -60,33 +61,39 @@ pub fn apply<'a>(
             scene.roll_weather(&mut Roller::new(request.seed, stream));
         }
     }
+    let fight = request.party.as_ref().and_then(|party| party.fight.as_ref());
     Ok(ApplyResponse {
         answers,
         signals: applied.signals,
         venue: Some(scene.venue()),
-        prompt: request.opening.then(|| prompt::sections(&scene, told, moved_to.is_some())),
+        prompt: request.opening.then(|| prompt::sections(&scene, told, moved_to.is_some(), fight)),
         walk,
         move_line: moved_to.map(|label| format!("*moves to {label}*")).unwrap_or_default(),
         state: scene.store(),
     })
 }
 
-/// Ends a turn: charges its time, and answers `time`, `weather` and `morale` commands.
+/// Ends a turn or a fight step: charges its time, and answers `time`, `weather` and `morale` commands.
 pub fn advance<'a>(
     setting: impl Into<Setting<'a>>,
     request: AdvanceRequest,
 ) -> Result<AdvanceResponse, Fault> {
     let mut scene = Scene::load(setting.into(), market(&request.party), &request.state)?;
+    scene.follow_story_seasons(&request.signals);
     let mut closing = Closing::default();
     let climate = scene.climate();
     let answers = request.commands.iter().map(|command| closing.answer(climate, command).into());
     let answers = answers.collect();
 
     let rest = || longest_rest(&request.signals);
-    let is_free = std::mem::take(&mut scene.telling_walk) && request.action.is_empty();
+    // The minutes of a walk and of a fight's rounds are counted apart.
+    let is_counted = std::mem::take(&mut scene.telling_walk) || request.fighting;
+    let is_free = request.between_turns || (is_counted && request.action.is_empty());
+    let is_round = |signal: &&Signal| matches!(signal.kind, Some(signal::Kind::RoundPassed(_)));
+    let rounds = request.signals.iter().filter(is_round).count() as u64;
     let asked = || if is_free { Action::None } else { Action::named(&request.action) };
     let action = closing.action.or_else(rest).unwrap_or_else(asked);
-    scene.pass(action.minutes());
+    scene.pass(action.minutes() + rounds * Action::CombatRound.minutes());
     for time in closing.times_of_day {
         scene.pass(scene.clock.minutes_until(time));
     }
@@ -101,7 +108,7 @@ pub fn advance<'a>(
             .filter(|now| now.sky == sky)
             .unwrap_or_else(|| climate.roll_under(sky, &mut roller)),
         None => {
-            let changes = roller.die(100) <= action.weather_chance();
+            let changes = !request.between_turns && roller.die(100) <= action.weather_chance();
             lasting.filter(|_| !changes).unwrap_or_else(|| climate.roll(&mut roller))
         }
     };
@@ -156,8 +163,13 @@ fn longest_rest(signals: &[Signal]) -> Option<Action> {
 
 /// The events that need no tag.
 fn morale_events(signals: &[Signal]) -> impl Iterator<Item = MoraleEvent> {
-    signals.iter().filter_map(|signal| match signal.kind {
+    signals.iter().filter_map(|signal| match &signal.kind {
         Some(signal::Kind::QuestDone(_)) => Some(MoraleEvent::QuestCompleted),
+        Some(signal::Kind::FightEnded(fight)) => match fight.outcome.as_str() {
+            "victory" => Some(MoraleEvent::CombatVictory),
+            "defeat" => Some(MoraleEvent::CombatDefeat),
+            _ => None,
+        },
         _ => None,
     })
 }

@@ -1,11 +1,12 @@
 //! The world's part in a game: the clock, the weather, morale, every map, and what play changes.
 //!
 //! [`check`] accepts a `.world.json`, and [`World::load`] parses what was accepted. [`start`],
-//! [`apply`], [`advance`], [`act`], [`set_clock`], [`describe`] and [`show`] are functions of a
-//! [`Setting`] and a request. A Classic game has no world, and no maps but scene maps.
+//! [`apply`], [`advance`], [`act`], [`set_clock`], [`board`](board()), [`describe`] and [`show`] are
+//! functions of a [`Setting`] and a request. A Classic game has no world, and no maps but scene maps.
 
 mod act;
 mod action;
+mod board;
 mod clock;
 mod delve;
 mod edits;
@@ -27,12 +28,13 @@ mod weather;
 mod world;
 
 pub use act::act;
+pub use board::board;
 pub use clock::Season;
 pub use edits::{MOST_REASONS, Saving, save_edits};
 pub use evaluate::{advance, apply, describe, set_clock, start};
 pub use file::{CheckedKit, CheckedWorld, NewWorld, check, check_kit, export};
 pub use generate::{STARTER_KITS, brief_request};
-pub use setting::{Setting, StoryIds};
+pub use setting::{Setting, StoryOutline};
 pub use views::show;
 pub use world::World;
 

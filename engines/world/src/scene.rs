@@ -12,7 +12,7 @@ use crate::clock::Clock;
 use crate::living::standing_word;
 use crate::market::Sizes;
 use crate::morale::Morale;
-use crate::setting::{Setting, StoryIds};
+use crate::setting::{Setting, StoryOutline};
 use crate::weather::{Biome, Climate, Weather};
 use crate::world::{Located, World};
 
@@ -21,7 +21,7 @@ const STATE_FORMAT: u64 = 1;
 /// The fields after `sizes` are those of [`WorldState`].
 pub struct Scene<'a> {
     pub world: Option<&'a World>,
-    pub story: Option<&'a StoryIds>,
+    pub story: Option<&'a StoryOutline>,
     pub sizes: Sizes<'a>,
     pub clock: Clock,
     pub weather: Weather,
@@ -210,6 +210,7 @@ impl<'a> Scene<'a> {
             can_enter_map: self.world.is_some() && self.way_down().is_ok(),
             in_town: self.town_layout().is_some(),
             renown: self.world.map_or("", |_| self.renown_word()).to_owned(),
+            family: self.world.map_or("", |world| world.kit().family_id()).to_owned(),
             standings: standings
                 .map(|(group, it)| (group.clone(), standing_word(*it).into()))
                 .collect(),

@@ -47,6 +47,7 @@ impl Evaluators {
                 story: Some(game.story_pin()),
                 state: head.states.story.clone(),
                 venue: head.carry.venue.clone(),
+                signals: head.carry.signals.clone(),
             }),
             world.describe(world::DescribeRequest {
                 world_digest: game.world_digest.clone(),

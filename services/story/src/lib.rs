@@ -29,43 +29,62 @@ pub fn start(catalog: Peer) -> axum::Router {
 
 serve_calls! {
     StoryEvaluatorService, Stories,
+    start(StartRequest) -> StartResponse;
     open(OpenRequest) -> OpenResponse;
     mark(MarkRequest) -> MarkResponse;
+    preview(PreviewRequest) -> PreviewResponse;
+    next_session(NextSessionRequest) -> NextSessionResponse;
     describe(DescribeRequest) -> DescribeResponse;
 }
 
 impl Stories {
-    async fn script(&self, pin: Option<&StoryPin>) -> Result<Option<Arc<Script>>> {
-        match pin.filter(|pin| !pin.story_digest.is_empty()) {
-            Some(pin) => self.cache.get(pin.clone(), self.compile(pin)).await.map(Some),
-            None => Ok(None),
-        }
+    async fn script(&self, pin: &Option<StoryPin>) -> Result<Arc<Script>> {
+        // All games that have neither file share one blank script, which needs no world.
+        let pin =
+            pin.clone().filter(|it| !it.story_digest.is_empty() || !it.people_digest.is_empty());
+        let pin = StoryPin { has_overlay: false, ..pin.unwrap_or_default() };
+        self.cache.get(pin.clone(), self.compile(&pin)).await
+    }
+
+    async fn read(&self, digest: &str) -> Result<Option<Vec<u8>>> {
+        if digest.is_empty() { Ok(None) } else { self.contents.read(digest).await.map(Some) }
     }
 
     async fn compile(&self, pin: &StoryPin) -> Result<(Script, usize)> {
-        let story = self.contents.read(&pin.story_digest).await?;
-        let world = match pin.world_digest.as_str() {
-            "" => None,
-            digest => Some(self.contents.read(digest).await?),
-        };
+        let story = self.read(&pin.story_digest).await?;
+        let people = self.read(&pin.people_digest).await?;
+        let world = self.read(&pin.world_digest).await?;
         off_thread(move || {
             let gazetteer =
                 world.as_deref().map(World::load).transpose()?.map(|world| world.gazetteer());
-            let size = story.len() + world.map_or(0, |world| world.len());
-            Ok((Script::compile(&story, &gazetteer.unwrap_or_default())?, size))
+            let gazetteer = gazetteer.unwrap_or_default();
+            let script = Script::compile(story.as_deref(), people.as_deref(), &gazetteer)?;
+            Ok((script, [story, people, world].iter().flatten().map(|file| file.len()).sum()))
         })
         .await?
     }
 
+    async fn start(&self, request: StartRequest) -> Result<StartResponse> {
+        Ok(engine::start(&*self.script(&request.story).await?, request)?)
+    }
+
     async fn open(&self, request: OpenRequest) -> Result<OpenResponse> {
-        Ok(engine::open(self.script(request.story.as_ref()).await?.as_deref(), request)?)
+        Ok(engine::open(&*self.script(&request.story).await?, request)?)
     }
 
     async fn mark(&self, request: MarkRequest) -> Result<MarkResponse> {
-        Ok(engine::mark(self.script(request.story.as_ref()).await?.as_deref(), request)?)
+        Ok(engine::mark(&*self.script(&request.story).await?, request)?)
+    }
+
+    async fn preview(&self, request: PreviewRequest) -> Result<PreviewResponse> {
+        Ok(engine::preview(&*self.script(&request.story).await?, request)?)
+    }
+
+    async fn next_session(&self, request: NextSessionRequest) -> Result<NextSessionResponse> {
+        Ok(engine::next_session(request)?)
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {
-        Ok(engine::describe(self.script(request.story.as_ref()).await?.as_deref(), request)?)
+        Ok(engine::describe(&*self.script(&request.story).await?, request)?)
     }
 }

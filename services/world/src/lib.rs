@@ -9,19 +9,19 @@ use loremesh_proto::world::v1::*;
 use loremesh_runtime::{
     Cache, Contents, Exposure, Peer, Readiness, Result, limits, node, off_thread, serve_calls,
 };
-use loremesh_world_engine::{self as engine, Setting, StoryIds, World};
+use loremesh_world_engine::{self as engine, Setting, StoryOutline, World};
 use tonic::service::Routes;
 
 struct Worlds {
     contents: Contents,
     cache: Cache<String, World>,
-    stories: Cache<String, StoryIds>,
+    stories: Cache<String, StoryOutline>,
 }
 
 /// A game's documents, held for the length of a call.
 struct Documents {
     world: Option<Arc<World>>,
-    story: Option<Arc<StoryIds>>,
+    story: Option<Arc<StoryOutline>>,
 }
 
 impl Documents {
@@ -51,6 +51,7 @@ serve_calls! {
     set_clock(SetClockRequest) -> SetClockResponse;
     act(ActRequest) -> ActResponse;
     show(ShowRequest) -> ShowResponse;
+    board(BoardRequest) -> BoardResponse;
     describe(DescribeRequest) -> DescribeResponse;
 }
 
@@ -67,22 +68,22 @@ impl Worlds {
         self.cache.get(digest.to_owned(), load).await.map(Some)
     }
 
-    /// A story matters only to a world, whose sites it seals.
     async fn documents(&self, world_digest: &str, story_digest: &str) -> Result<Documents> {
         let world = self.world(world_digest).await?;
-        if world.is_none() || story_digest.is_empty() {
+        if story_digest.is_empty() {
             return Ok(Documents { world, story: None });
         }
         let load = async {
             let content = self.contents.read(story_digest).await?;
             let size = content.len();
-            Ok((off_thread(move || StoryIds::load(&content)).await??, size))
+            Ok((off_thread(move || StoryOutline::load(&content)).await??, size))
         };
         Ok(Documents { world, story: Some(self.stories.get(story_digest.to_owned(), load).await?) })
     }
 
     async fn start(&self, request: StartRequest) -> Result<StartResponse> {
-        Ok(engine::start(self.world(&request.world_digest).await?.as_deref(), request)?)
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::start(documents.setting(), request)?)
     }
 
     async fn apply(&self, request: ApplyRequest) -> Result<ApplyResponse> {
@@ -96,7 +97,8 @@ impl Worlds {
     }
 
     async fn set_clock(&self, request: SetClockRequest) -> Result<SetClockResponse> {
-        Ok(engine::set_clock(self.world(&request.world_digest).await?.as_deref(), request)?)
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::set_clock(documents.setting(), request)?)
     }
 
     async fn act(&self, request: ActRequest) -> Result<ActResponse> {
@@ -107,6 +109,11 @@ impl Worlds {
     async fn show(&self, request: ShowRequest) -> Result<ShowResponse> {
         let documents = self.documents(&request.world_digest, &request.story_digest).await?;
         Ok(off_thread(move || engine::show(documents.setting(), request)).await??)
+    }
+
+    async fn board(&self, request: BoardRequest) -> Result<BoardResponse> {
+        let documents = self.documents(&request.world_digest, &request.story_digest).await?;
+        Ok(engine::board(documents.setting(), request)?)
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {

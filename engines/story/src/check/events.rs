@@ -8,7 +8,7 @@ use super::{actions, flags, loops};
 use crate::format::{Event, Trigger};
 
 pub(super) fn check(at: &At<'_>, event: &Event, names: &Names<'_>) {
-    check_trigger(&at.key("when"), &event.when, names);
+    check_trigger(&at.key("when"), event, names);
     if matches!(event.when, Trigger::Gm) && !event.gm {
         at.error("missing-key", "only the GM can fire this event, so it needs \"gm\": true");
     }
@@ -21,8 +21,8 @@ pub(super) fn check(at: &At<'_>, event: &Event, names: &Names<'_>) {
     loops::check(at, event, names);
 }
 
-fn check_trigger(at: &At<'_>, trigger: &Trigger, names: &Names<'_>) {
-    match trigger {
+fn check_trigger(at: &At<'_>, event: &Event, names: &Names<'_>) {
+    match &event.when {
         Trigger::Start | Trigger::Flags | Trigger::Gm => {}
         Trigger::Turn(turn) => at.key("turn").within(*turn, 1..=1_000_000),
         Trigger::Day(day) => at.key("day").within(*day, 0..=1_000_000),
@@ -36,7 +36,10 @@ fn check_trigger(at: &At<'_>, trigger: &Trigger, names: &Names<'_>) {
                 names.fights.find(&at.key("fight"), id);
             }
         }
-        Trigger::Broke { prop } => at.key("prop").text(prop.trim(), 40),
+        Trigger::Broke { prop } => {
+            at.key("prop").text(prop.trim(), 40);
+            names.prop(&at.key("prop"), prop);
+        }
         Trigger::Rest(rest) => at.text_if_any("rest", rest, 40),
         Trigger::Travel { from, to } => {
             names.place_if_any(at, "from", from);
@@ -47,7 +50,7 @@ fn check_trigger(at: &At<'_>, trigger: &Trigger, names: &Names<'_>) {
             names.place(&at.key("place"), place);
             at.key("x").within(*x, 0..=255);
             at.key("y").within(*y, 0..=255);
-            names.cell(at, place, (*x, *y));
+            names.cell(at, &event.id, place, (*x, *y));
         }
     }
 }

@@ -2,17 +2,20 @@
 
 use loremesh_diagnostics::At;
 
-use super::strings::{Strings, is_number};
+use super::names::Names;
+use super::strings::Strings;
 use crate::format::{Adjust, Call, Creature, Fight, PartySizes};
 
 const LARGEST_PARTY: u32 = 32;
 
-pub(super) fn check(at: &At<'_>, fight: &Fight) {
+pub(super) fn check(at: &At<'_>, fight: &Fight, names: &Names<'_>) {
     at.key("name").text(&fight.name, 80);
-    check_roster(at, &fight.creatures, &fight.battlefield, &fight.note);
+    check_roster(at, &fight.creatures, &fight.note);
+    names.board_if_any(at, &fight.battlefield);
     let mut covered = Vec::new();
     for (at, variant) in at.entries_if_any("variants", &fight.variants, 1..=32) {
-        check_roster(&at, &variant.creatures, &variant.battlefield, &variant.note);
+        check_roster(&at, &variant.creatures, &variant.note);
+        names.board_if_any(&at, &variant.battlefield);
         let at = at.key("party");
         let PartySizes { min, max } = variant.party;
         let max = max.unwrap_or(LARGEST_PARTY.max(min));
@@ -28,12 +31,8 @@ pub(super) fn check(at: &At<'_>, fight: &Fight) {
     }
 }
 
-fn check_roster(at: &At<'_>, foes: &[Creature], board: &Option<String>, note: &Option<String>) {
+fn check_roster(at: &At<'_>, foes: &[Creature], note: &Option<String>) {
     at.text_if_any("note", note, 300);
-    let is_board = |id: &str| id.len() <= 5 && id.strip_prefix('b').is_some_and(is_number);
-    if !board.as_deref().is_none_or(is_board) {
-        at.key("battlefield").error("bad-id", "must be a battlefield's id, such as \"b1\"");
-    }
     for (at, foe) in at.entries("creatures", foes, 1..=12) {
         at.key("creature").text(&foe.creature, 200);
         at.key("count").within(foe.count, 1..=20);

@@ -11,7 +11,6 @@ mod names;
 mod pack;
 mod people;
 mod strings;
-mod unsupported;
 
 use loremesh_diagnostics::{At, Shape};
 use loremesh_proto::world::v1::Gazetteer;
@@ -41,14 +40,13 @@ pub fn check(at: &At<'_>, value: &Value, world: Option<&Gazetteer>) -> Option<Do
     list.check("directions", &story.directions, 64, |entry| &entry.id, check_direction);
     list.check("events", &story.events, 256, |event| &event.id, events::check);
     list.check("cutscenes", &story.cutscenes, 64, |scene| &scene.id, cutscenes::check);
-    list.check("fights", &story.fights, 32, |fight| &fight.id, |at, it, _| fights::check(at, it));
+    list.check("fights", &story.fights, 32, |fight| &fight.id, fights::check);
     list.check("endings", &story.endings, 16, |ending| &ending.id, check_ending);
     list.check("knowledge", &story.knowledge, 600, |entry| &entry.id, check_knowledge);
     list.check("exposures", &story.exposures, 16, |entry| &entry.id, land::check_exposure);
     list.check("heldGround", &story.held_ground, 8, |entry| &entry.id, land::check_held_ground);
     land::check_seasons(at, &story.seasons, &names);
     cutscenes::check_standing_beats(&at.key("events"), &story.events, &names);
-    unsupported::refuse(at, &story);
     Some(story)
 }
 

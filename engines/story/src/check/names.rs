@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
-use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson, GazetteerPlace};
+use loremesh_proto::world::v1::{Gazetteer, GazetteerBoard, GazetteerPerson, GazetteerPlace};
 use loremesh_text::{cut, fold};
 
 use super::strings::is_number;
@@ -71,6 +71,7 @@ pub(super) struct Names<'a> {
     pub endings: Table<'a, Ending>,
     places: Option<WorldTable<'a, GazetteerPlace>>,
     people: Option<WorldTable<'a, GazetteerPerson>>,
+    boards: Option<WorldTable<'a, GazetteerBoard>>,
     world: Option<&'a Gazetteer>,
     scene_texts: OnceCell<BTreeMap<&'a str, String>>,
 }
@@ -86,6 +87,9 @@ impl<'a> Names<'a> {
                 .map(|world| WorldTable::new("place", &world.places, |it| (&it.id, &it.name))),
             people: world
                 .map(|world| WorldTable::new("person", &world.people, |it| (&it.id, &it.name))),
+            boards: world.map(|world| {
+                WorldTable::new("battlefield", &world.boards, |it| (&it.id, &it.name))
+            }),
             world,
             scene_texts: OnceCell::new(),
         }
@@ -119,6 +123,25 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// Checks the `battlefield` of the fight or variant at `at`, if it is written.
+    pub fn board_if_any(&self, at: &At<'_>, id: &Option<String>) {
+        let (at, Some(id)) = (at.key("battlefield"), id) else { return };
+        if let Some(boards) = &self.boards {
+            boards.find(&at, id);
+        } else if id.len() > 5 || !id.strip_prefix('b').is_some_and(is_number) {
+            at.error("bad-id", "must be a battlefield's id, such as \"b1\"");
+        }
+    }
+
+    /// Refuses a label that no prop of any battlefield has.
+    pub fn prop(&self, at: &At<'_>, label: &str) {
+        let Some(world) = self.world else { return };
+        let (labels, wanted) = (world.boards.iter().flat_map(|board| &board.props), fold(label));
+        if !labels.clone().any(|label| fold(label) == wanted) {
+            at.unknown("prop", label.trim(), labels);
+        }
+    }
+
     /// Refuses a group that the world's brief lacks.
     pub fn group(&self, at: &At<'_>, name: &str) {
         let lacks =
@@ -136,7 +159,7 @@ impl<'a> Names<'a> {
     }
 
     /// Refuses a cell of a known place that no walk can cross.
-    pub fn cell(&self, at: &At<'_>, place: &str, (x, y): (u32, u32)) {
+    pub fn cell(&self, at: &At<'_>, event: &str, place: &str, (x, y): (u32, u32)) {
         let is_known = self.places.as_ref().is_some_and(|it| it.table.get(place).is_some());
         let Some(world) = self.world.filter(|_| is_known && x.max(y) <= 255) else { return };
         let Some(footing) = world.footings.get(place) else {
@@ -149,7 +172,9 @@ impl<'a> Names<'a> {
             at.error(
                 "invalid",
                 format!(
-                    "no walk can cross {x},{y}: it is off the map, blocked, cut off or a free lot"
+                    "no walk can cross {x},{y}, where the event {:?} waits: it is off the map, \
+                     blocked, cut off or a free lot",
+                    cut(event, 40)
                 ),
             );
         }

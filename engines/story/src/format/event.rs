@@ -53,6 +53,17 @@ pub enum Outcome {
     Flee,
 }
 
+impl Outcome {
+    /// As a script and a tag write it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Victory => "victory",
+            Self::Defeat => "defeat",
+            Self::Flee => "flee",
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum On {

@@ -15,6 +15,18 @@ pub enum Season {
     Winter,
 }
 
+impl Season {
+    /// As a script and a tag write it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Spring => "spring",
+            Self::Summer => "summer",
+            Self::Autumn => "autumn",
+            Self::Winter => "winter",
+        }
+    }
+}
+
 /// A season that a place keeps from the start.
 #[derive(Debug, Deserialize)]
 pub struct SeasonHold {

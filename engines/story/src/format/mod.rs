@@ -28,7 +28,7 @@ pub use needs::Need;
 pub use people::{Companion, CompanionSheet, LevelBuild, Lore, PeopleFile, Profile};
 
 /// A whole script.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
     pub story_version: u32,
@@ -56,7 +56,7 @@ pub struct Document {
 }
 
 /// How the game opens.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 pub struct Intro {
     pub mode: IntroMode,
     #[serde(default)]

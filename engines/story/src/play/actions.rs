@@ -1,24 +1,28 @@
 //! Fires an event: the part that is done at once, whoever fired it.
 
-use loremesh_proto::turn::v1::{Command, Origin, Piece, Record};
+use loremesh_proto::turn::v1::{Command, Encounter, Origin, Piece, Record, signal};
 use loremesh_tags::Tag;
 
 use super::story::Story;
-use crate::script::{Effect, Ending, Event, Place};
+use crate::script::{Effect, Ending, Event, Person, Place, commands};
 
 /// What an event did.
 #[derive(Default)]
 pub(super) struct Fired<'s> {
-    /// Its record; for a mark, its deeds; then its gifts and moves.
+    /// Its record; for a mark, its deeds; then its gifts, moves, fight, joins and partings.
     pub pieces: Vec<Piece>,
     /// Whether any action has an `if`.
     pub branched: bool,
     /// The indexes of the actions done.
     pub acts: Vec<u32>,
     pub moves: Vec<&'s Place>,
+    pub fight: Option<Encounter>,
+    /// Each person, and whether they join.
+    pub party_changes: Vec<(&'s Person, bool)>,
     pub ending: Option<&'s Ending>,
     deeds: Vec<Piece>,
     music: Option<&'s str>,
+    seasons: Vec<String>,
     set: Vec<String>,
     shown: Vec<&'s str>,
 }
@@ -69,6 +73,24 @@ impl<'s> Fired<'s> {
                 self.pieces.push(command.with("id", &place.id).into());
                 self.moves.push(place);
             }
+            Effect::Fight(fight) if self.fight.is_none() => {
+                self.fight = Some(fight.for_party_of(story.party.size));
+                let command = Command::new("fight", origin);
+                self.pieces.push(
+                    Command { encounter: self.fight.clone().map(Box::new), ..command }.into(),
+                );
+            }
+            Effect::Party { person, joins } => {
+                let change = commands::party_change(person, *joins);
+                self.pieces.push(Command { origin: origin.into(), ..change }.into());
+                self.party_changes.push((person, *joins));
+            }
+            Effect::Season(hold) => {
+                let place = if hold.place_id.is_empty() { "*" } else { &hold.place_id };
+                let over = if hold.over { "!" } else { "" };
+                self.seasons.push(format!("{place}{over}={}", hold.season));
+                story.news.push(signal::Kind::SeasonHeld(hold.clone()));
+            }
             Effect::Give(gift) => {
                 self.pieces.push(Command { origin: origin.into(), ..gift.clone() }.into());
             }
@@ -77,6 +99,7 @@ impl<'s> Fired<'s> {
                 self.deeds.push(Command { origin: origin.into(), ..deed.clone() }.into());
             }
             Effect::End(_)
+            | Effect::Fight(_)
             | Effect::Deed(_)
             | Effect::Sheet(_)
             | Effect::Tell(_)
@@ -89,8 +112,10 @@ impl<'s> Fired<'s> {
         let acts = || self.acts.iter().map(u32::to_string).collect::<Vec<_>>().join(";");
         Tag::new("story")
             .with("event", &event.id)
+            .maybe("fight", self.fight.as_ref().map(|fight| &fight.id))
             .maybe("ending", self.ending.map(|ending| &ending.shown.id))
             .maybe("music", self.music)
+            .maybe("seasons", (!self.seasons.is_empty()).then(|| self.seasons.join(";")))
             .maybe("set", (!self.set.is_empty()).then(|| self.set.join(";")))
             .maybe("show", (!self.shown.is_empty()).then(|| self.shown.join(";")))
             .maybe("acts", self.branched.then(acts))

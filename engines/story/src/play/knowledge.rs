@@ -4,28 +4,21 @@ use std::collections::VecDeque;
 
 use super::story::Story;
 use crate::script::Knowledge;
-use crate::words::Found;
+use crate::words::Phrase;
 
 const MOST_TOLD: usize = 12;
 /// The places kept for companions whom nobody has named, so that a crowd cannot silence them.
 const KEPT_FOR_TRAVELLERS: usize = 2;
 
-/// The entries to tell, in script order. `said` is what the latest reply holds.
+/// The entries to tell, in script order.
 pub(super) fn choose<'s>(
     story: &Story<'s>,
-    said: &Found,
-    messages: &[String],
+    in_scene: impl Fn(Phrase) -> bool,
 ) -> Vec<&'s Knowledge> {
     let entries = &story.script.knowledge;
-    if entries.is_empty() {
-        return Vec::new();
-    }
-    let asked = story.script.phrases.search(messages.iter().map(String::as_str));
-    let in_scene = |phrase| said.has(phrase) || asked.has(phrase);
-
     let [mut named, mut subjects, mut travellers] = <[Hands<'_>; 3]>::default();
     for (index, entry) in entries.iter().enumerate() {
-        let on_subject = entry.keys.is_empty() || entry.keys.iter().copied().any(in_scene);
+        let on_subject = entry.keys.is_empty() || entry.keys.iter().copied().any(&in_scene);
         if on_subject && story.holds(&entry.conditions) {
             match entry.person.as_deref() {
                 None => subjects.add("", index),

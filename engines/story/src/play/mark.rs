@@ -11,16 +11,13 @@ use crate::format::{FlagKind, FlagValue};
 use crate::script::{Event, Flag, Script};
 
 /// Answers each command in turn. With no script all are refused, and the state is carried through.
-pub fn mark(script: Option<&Script>, request: MarkRequest) -> Result<MarkResponse, Fault> {
-    let Some(script) = script else {
-        let answers = request.commands.iter().map(|tag| Refusal::NoStory.answer(subject(tag)));
-        let (answers, view) = (answers.collect(), Some(view::empty()));
-        return Ok(MarkResponse { state: request.state, answers, view, ..Default::default() });
-    };
-    let mut story = Story::load(script, &request.state, &request.party.unwrap_or_default())?;
-    let completed = story.state.completed.len();
+pub fn mark(script: &Script, request: MarkRequest) -> Result<MarkResponse, Fault> {
+    let mut story = Story::load(script, &request.state, request.party.unwrap_or_default())?;
     let earlier_marks = story.memory.marked.len();
     let answers = request.commands.iter().map(|command| {
+        if !script.is_written {
+            return Refusal::NoStory.answer(subject(command));
+        }
         let subject = subject(command).unwrap_or(Subject::Flag(""));
         let outcome = match subject {
             Subject::Event(id) => mark_event(&mut story, id),
@@ -30,10 +27,11 @@ pub fn mark(script: Option<&Script>, request: MarkRequest) -> Result<MarkRespons
     });
     Ok(MarkResponse {
         answers: answers.collect(),
-        signals: story.completions(completed, Origin::StoryMark),
+        signals: story.signals(Origin::StoryMark),
         view: Some(view::of(&story)),
+        facts: Some(view::facts(&story, request.story.as_ref())),
         marked: story.memory.marked.iter().skip(earlier_marks).map(|it| it.id.clone()).collect(),
-        state: story.save(),
+        state: if script.is_written { story.save() } else { request.state },
     })
 }
 

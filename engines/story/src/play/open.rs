@@ -1,66 +1,99 @@
-//! Begins a turn: delivers the GM's marks, runs the cascade and writes the prompt.
+//! Begins a turn: settles what time and fights have brought, delivers the GM's marks, runs the
+//! cascade and writes the prompt.
 
 use loremesh_diagnostics::Fault;
 use loremesh_proto::story::v1::{OpenRequest, OpenResponse, TurnMemory};
 use loremesh_proto::turn::v1::{Origin, PromptSections, Signal, signal};
 use loremesh_text::fold;
 
+use super::prompt::Briefing;
 use super::route::Route;
-use super::story::Story;
+use super::story::{Story, decode, encode};
 use super::telling::Telling;
-use super::triggers::{Occasion, is_quiet};
-use super::{actions, deeds, knowledge, prompt, view};
+use super::triggers::{LONGEST_CASCADE, Occasion, is_quiet};
+use super::{actions, deeds, exposures, fights, ground, knowledge, prompt, view};
+use crate::format::Clock;
 use crate::script::{Flag, Script};
 use crate::words::Found;
 
-/// The most events that the engine fires on one turn.
-const LONGEST_CASCADE: usize = 32;
+/// Does the story's part before the GM writes.
+pub fn open(script: &Script, mut request: OpenRequest) -> Result<OpenResponse, Fault> {
+    if script.is_written {
+        return play(script, request);
+    }
+    // With no script the state is carried through, for the day that there is one again.
+    let mut state = std::mem::take(&mut request.state);
+    let mut stored = decode(&state)?;
+    if let Some(turn) = &mut stored.turn
+        && (turn.session_ended || !turn.guidance.is_empty())
+    {
+        request.state = state;
+        (turn.guidance, turn.session_ended) = Default::default();
+        state = encode(&stored);
+    }
+    Ok(OpenResponse { state, ..play(script, request)? })
+}
 
-/// Does the story's part before the GM writes. With no script, the state is carried through.
-pub fn open(script: Option<&Script>, request: OpenRequest) -> Result<OpenResponse, Fault> {
-    let Some(script) = script else {
-        let (prompt, view) = (Some(PromptSections::default()), Some(view::empty()));
-        return Ok(OpenResponse { state: request.state, prompt, view, ..Default::default() });
-    };
-    let (party, venue) = (request.party.unwrap_or_default(), request.venue.unwrap_or_default());
-    let mut story = Story::load(script, &request.state, &party)?;
-    let completed = story.state.completed.len();
+fn play(script: &Script, request: OpenRequest) -> Result<OpenResponse, Fault> {
+    let (signals, venue) = (&request.signals, request.venue.unwrap_or_default());
+    let party = request.party.unwrap_or_default();
+    let player = party.names.first().cloned();
+    let mut story = Story::load(script, &request.state, party)?;
     let last_turn = story.begin_turn();
     let unfilled = unfilled_clocks(&story, &last_turn);
 
-    let said = script.phrases.search([request.latest_reply.as_str()]);
+    let same_session = !last_turn.session_ended;
+    let said = script.phrases.search(same_session.then_some(request.latest_reply.as_str()));
     remember_names(&mut story, &said);
     let last_place = std::mem::take(&mut story.state.place_id);
     let ends = (last_place.as_str(), venue.place_id.as_str());
-    let route = Route::retrace(&mut story, ends, &request.signals, &last_turn);
+    let route = Route::retrace(&mut story, ends, signals, &last_turn);
     let mut occasion = Occasion {
         turn: request.turn,
         day: venue.clock.map_or(1, |clock| clock.day),
-        quiet_replies: quiet_replies(&mut story, request.turn, &route, &last_turn),
+        quiet_replies: quiet_replies(&mut story, request.turn, &route, &last_turn, signals),
         quiet_event_fired: false,
-        rests: rests(&request.signals),
-        deeds: deeds::witness(&mut story, &request.signals),
+        rests: if same_session { rests(signals) } else { Vec::new() },
+        deeds: deeds::witness(&mut story, signals),
+        fights: fights::ended(signals).collect(),
+        broken: fights::broken_in(signals).collect(),
         said: &said,
         route,
     };
 
-    let mut telling = Telling::new(party.names.first().map(String::as_str));
+    let mut telling = Telling::new(player.as_deref());
+    if story.ending().is_none() {
+        fights::spend(&mut story, signals).iter().for_each(|spend| spend.tell(&mut telling));
+        if let Some(clock) = venue.clock {
+            exposures::endure(&mut story, &occasion.route.here, clock, &mut telling);
+        }
+        ground::survey(&mut story, &occasion.route.here, signals, &mut telling);
+        fights::recall(&story, signals, &mut telling);
+    }
     for mark in &last_turn.marked {
         telling.mark(&story, mark);
     }
     cascade(&mut story, &mut occasion, &mut telling);
     occasion.route.here.id.clone_into(&mut story.state.place_id);
 
-    let known = knowledge::choose(&story, &said, &request.messages);
-    let turn = prompt::sections(&story, &telling, &unfilled, &known);
+    let asked = script.phrases.search(request.messages.iter().map(String::as_str));
+    let in_scene = |phrase| said.has(phrase) || asked.has(phrase);
+    let knowledge = &knowledge::choose(&story, in_scene);
+    let filled = &filled_clocks(&story, &unfilled);
+    let briefing = Briefing { guidance: &last_turn.guidance, filled, knowledge, in_scene };
+    let turn = prompt::sections(&story, &telling, briefing);
+    let happenings = telling.happenings.iter().copied();
+    let happenings = happenings.chain(filled.iter().map(|clock| clock.full.as_str()));
 
     Ok(OpenResponse {
+        happenings: happenings.chain(telling.epilogue).map(str::to_owned).collect(),
         opening: telling.into_opening(),
-        signals: story.completions(completed, Origin::StoryEvent),
+        signals: story.signals(Origin::StoryEvent),
         prompt: Some(PromptSections { standing: script.standing.clone(), turn }),
         view: Some(view::of(&story)),
+        facts: Some(view::facts(&story, request.story.as_ref())),
         fired: story.memory.fired.clone(),
-        knowledge: known.iter().map(|entry| entry.id.clone()).collect(),
+        knowledge: knowledge.iter().map(|entry| entry.id.clone()).collect(),
         state: story.save(),
     })
 }
@@ -90,11 +123,19 @@ fn remember_names(story: &mut Story<'_>, said: &Found) {
 }
 
 /// Counts from the last eventful turn, so that a quiet turn leaves the state as it is.
-fn quiet_replies(story: &mut Story<'_>, turn: u32, route: &Route<'_>, last: &TurnMemory) -> u32 {
+fn quiet_replies(
+    story: &mut Story<'_>,
+    turn: u32,
+    route: &Route<'_>,
+    last: &TurnMemory,
+    signals: &[Signal],
+) -> u32 {
+    let fought = story.party.fight.is_some() || fights::ended(signals).next().is_some();
+    let told = !last.fired.is_empty() || !last.marked.is_empty();
     let replies = turn.saturating_sub(1);
     if route.walked {
         story.state.last_eventful_turn = turn;
-    } else if route.moved_in_reply || !last.fired.is_empty() || !last.marked.is_empty() {
+    } else if route.moved_in_reply || fought || told {
         story.state.last_eventful_turn = replies;
     }
     replies.saturating_sub(story.state.last_eventful_turn)
@@ -118,4 +159,13 @@ fn unfilled_clocks<'s>(story: &Story<'s>, last_turn: &TurnMemory) -> Vec<&'s Fla
         })
     });
     unfilled.collect()
+}
+
+/// Those of them that are full now.
+fn filled_clocks<'s>(story: &Story<'s>, unfilled: &[&'s Flag]) -> Vec<&'s Clock> {
+    let filled = unfilled.iter().filter_map(|flag| {
+        let clock = flag.declared.clock.as_ref()?;
+        (clock.filled(story.value(flag).number()) == clock.segments).then_some(clock)
+    });
+    filled.collect()
 }

@@ -7,35 +7,42 @@ use loremesh_proto::turn::v1::Section;
 use super::mark::may_mark;
 use super::story::Story;
 use super::telling::Telling;
-use crate::script::{Flag, Knowledge};
+use super::{cast, ground};
+use crate::format::{Clock, FlagValue};
+use crate::script::Knowledge;
+use crate::words::Phrase;
 
-/// `unfilled` holds the clocks that were not full at the last prompt.
+/// What only this turn's prompt holds, besides what its events tell.
+pub(super) struct Briefing<'a, F> {
+    /// A guided intro's text, or empty.
+    pub guidance: &'a str,
+    pub filled: &'a [&'a Clock],
+    pub knowledge: &'a [&'a Knowledge],
+    pub in_scene: F,
+}
+
 pub(super) fn sections(
     story: &Story<'_>,
     telling: &Telling<'_>,
-    unfilled: &[&Flag],
-    knowledge: &[&Knowledge],
+    Briefing { guidance, filled, knowledge, in_scene }: Briefing<'_, impl Fn(Phrase) -> bool>,
 ) -> Vec<Section> {
     let script = story.script;
-    let flags = script.flags.iter().map(|flag| {
-        std::fmt::from_fn(move |line| write!(line, "{} = {}", flag.declared.id, story.value(flag)))
-    });
     let directions = script.directions.iter().filter(|it| story.holds(&it.conditions));
     let clocks = script.flags.iter().filter_map(|flag| {
         let clock = flag.declared.clock.as_ref()?;
         let filled = clock.filled(story.value(flag).number());
         Some(format!("{}: {filled} of {}", clock.title, clock.segments))
     });
-    let filled = unfilled.iter().filter_map(|flag| {
-        let clock = flag.declared.clock.as_ref()?;
-        let is_full = clock.filled(story.value(flag).number()) == clock.segments;
-        is_full.then(|| format!("{}: {}", clock.title, clock.full))
+    let filled = filled.iter().map(|clock| format!("{}: {}", clock.title, clock.full));
+    let opening = (!guidance.is_empty()).then(|| {
+        Section::new("The opening", format!("Open the game along these lines.\n{guidance}"))
     });
+    let [travelling, people, lore] = cast::sections(story, in_scene);
     let knowledge = knowledge.iter().map(|entry| match &entry.person {
         Some(person) => format!("{}: {}", person.name, entry.text),
         None => entry.text.clone(),
     });
-    let ended = story.ending().filter(|_| !telling.closes).map(|ending| {
+    let ended = story.ending().filter(|_| telling.epilogue.is_none()).map(|ending| {
         let body =
             format!("The story has ended: {}. Nothing more happens in it.", ending.shown.title);
         Section::new("The end", body)
@@ -43,7 +50,7 @@ pub(super) fn sections(
     let barred = script.events.iter().filter(|event| event.gm && may_mark(story, event).is_err());
 
     let sections = [
-        list("Story state", "Keep these flags secret from the players.", flags),
+        flags(story),
         list("Story directions", "Follow these.", directions.map(|direction| &direction.text)),
         list(
             "Scene just shown",
@@ -53,7 +60,12 @@ pub(super) fn sections(
         list("Beats", "Narrate these now, in order, in your own words.", &telling.beats),
         list("Story clocks", "Segments filled so far.", clocks),
         list("Clocks just filled", "Bring these about now.", filled),
+        ground::section(story),
+        travelling,
+        people,
+        lore,
         list("Knowledge", "People may say these things if the subject comes up.", knowledge),
+        opening,
         list("In this reply", "Work each of these into your reply.", &telling.requests),
         ended,
         list("Events closed", "Do not mark these now.", barred.map(|event| &event.id)),
@@ -61,8 +73,28 @@ pub(super) fn sections(
     sections.into_iter().flatten().collect()
 }
 
+/// Up to 256 lines on every turn, so they are written without the formatter where they can be.
+fn flags(story: &Story<'_>) -> Option<Section> {
+    let flags = &story.script.flags;
+    flags.iter().next()?;
+    let mut body = String::from("Keep these flags secret from the players.");
+    body.reserve(flags.ids().len() * 24);
+    for flag in flags.iter() {
+        body.extend(["\n- ", &flag.declared.id, " = "]);
+        match story.value(flag) {
+            FlagValue::Bool(value) => body.push_str(if value { "true" } else { "false" }),
+            FlagValue::Number(value) => loremesh_text::push_number(&mut body, value),
+        }
+    }
+    Some(Section::new("Story state", body))
+}
+
 /// `None` if there are no items.
-fn list(title: &str, lead: &str, items: impl IntoIterator<Item: Display>) -> Option<Section> {
+pub(super) fn list(
+    title: &str,
+    lead: &str,
+    items: impl IntoIterator<Item: Display>,
+) -> Option<Section> {
     let mut items = items.into_iter().peekable();
     items.peek()?;
     let mut body = lead.to_owned();

@@ -2,14 +2,23 @@
 
 use loremesh_diagnostics::Fault;
 use loremesh_proto::state;
-use loremesh_proto::story::v1::{StoryState, TurnMemory};
+use loremesh_proto::story::v1::{BoolLedger, NumberLedger, StoryState, TurnMemory};
 use loremesh_proto::turn::v1::{Origin, PartyFacts, QuestDone, Signal, signal};
 use loremesh_text::fold;
 
+use super::ledger::Ledger;
 use crate::format::{FlagKind, FlagValue, Presence};
-use crate::script::{Condition, Ending, Event, Flag, Person, Script, Trigger};
+use crate::script::{Condition, Ending, Event, Flag, Ground, Person, Script, Trigger};
 
 const STATE_FORMAT: u64 = 1;
+
+pub(super) fn decode(stored: &[u8]) -> Result<StoryState, Fault> {
+    Ok(state::decode(STATE_FORMAT, stored)?)
+}
+
+pub(super) fn encode(state: &StoryState) -> Vec<u8> {
+    state::encode(STATE_FORMAT, state)
+}
 
 /// Whether an event has fired.
 #[derive(Debug, Clone, Copy, Default)]
@@ -20,60 +29,94 @@ pub(super) struct Firing {
     pub armed_again: bool,
 }
 
-/// A story in play. Every change goes both to the state, by id, and to a copy by index that
-/// the cascade reads. What is not changed stays as it was recorded.
+impl Firing {
+    /// Whether the event cannot fire now, whatever its trigger.
+    pub fn is_spent(self, event: &Event) -> bool {
+        self.this_turn || (self.ever && !event.repeat)
+    }
+
+    pub fn is_armed(self) -> bool {
+        !self.ever || self.armed_again
+    }
+}
+
+/// A story in play. What is not changed stays as it was recorded, even out of today's bounds.
 pub(super) struct Story<'s> {
     pub script: &'s Script,
+    /// Without its ledgers and its turn, which are below.
     pub state: StoryState,
     pub memory: TurnMemory,
+    pub party: PartyFacts,
+    /// What the world is to be told.
+    pub news: Vec<signal::Kind>,
+    bools: Ledger<'s, bool>,
+    numbers: Ledger<'s, f64>,
+    /// Whether each event that has fired is armed again.
+    fired: Ledger<'s, bool>,
+    /// By index, what each flag now reads.
     values: Vec<FlagValue>,
-    firings: Vec<Firing>,
+    fired_this_turn: Vec<bool>,
     /// Folded.
     party_names: Vec<String>,
-    /// 0 if it is not known.
-    party_size: u32,
 }
 
 impl<'s> Story<'s> {
-    pub fn load(script: &'s Script, state: &[u8], party: &PartyFacts) -> Result<Self, Fault> {
-        let mut state: StoryState = state::decode(STATE_FORMAT, state)?;
+    pub fn load(script: &'s Script, state: &[u8], party: PartyFacts) -> Result<Self, Fault> {
+        let mut state = decode(state)?;
+        let BoolLedger { ids, values } = state.bools.take().unwrap_or_default();
+        let bools = Ledger::read(&script.flags, &ids, &values);
+        let NumberLedger { ids, values } = state.numbers.take().unwrap_or_default();
+        let numbers = Ledger::read(&script.flags, &ids, &values);
+        let BoolLedger { ids, values } = state.fired.take().unwrap_or_default();
+        let fired = Ledger::read(&script.events, &ids, &values);
         let values = script.flags.iter().map(|flag| {
-            let flag = &flag.declared;
-            let recorded = match flag.kind {
-                FlagKind::Bool => state.bools.get(&flag.id).copied().map(FlagValue::Bool),
-                FlagKind::Number => state.numbers.get(&flag.id).copied().map(FlagValue::Number),
+            let recorded = match flag.declared.kind {
+                FlagKind::Bool => bools.get(flag.index).map(FlagValue::Bool),
+                FlagKind::Number => numbers.get(flag.index).map(FlagValue::Number),
             };
-            flag.clamp(recorded.unwrap_or(flag.initial))
+            flag.declared.clamp(recorded.unwrap_or(flag.declared.initial))
         });
-        let firings = script.events.iter().map(|event| match state.fired.get(&event.id) {
-            Some(&armed_again) => Firing { ever: true, this_turn: false, armed_again },
-            None => Firing::default(),
-        });
-        let (values, mut firings) = (values.collect(), firings.collect::<Vec<_>>());
-        let memory = state.turn.take().unwrap_or_default();
-        for id in memory.fired.iter().chain(memory.marked.iter().map(|mark| &mark.id)) {
-            if let Some(firing) = script.events.get(id).and_then(|it| firings.get_mut(it.index)) {
-                firing.this_turn = true;
+        let mut story = Self {
+            script,
+            memory: state.turn.take().unwrap_or_default(),
+            state,
+            news: Vec::new(),
+            values: values.collect(),
+            bools,
+            numbers,
+            fired,
+            fired_this_turn: vec![false; script.events.ids().len()],
+            party_names: party.names.iter().map(|name| fold(name)).collect(),
+            party,
+        };
+        let TurnMemory { fired, marked, .. } = &story.memory;
+        for id in fired.iter().chain(marked.iter().map(|mark| &mark.id)) {
+            let index = script.events.get(id).map(|event| event.index);
+            if let Some(fired) = index.and_then(|index| story.fired_this_turn.get_mut(index)) {
+                *fired = true;
             }
         }
-        let party_names = party.names.iter().map(|name| fold(name)).collect();
-        Ok(Self { script, state, memory, values, firings, party_names, party_size: party.size })
+        Ok(story)
     }
 
     pub fn save(mut self) -> Vec<u8> {
-        self.state.turn = Some(self.memory);
-        state::encode(STATE_FORMAT, &self.state)
+        let [bools, fired] = [self.bools, self.fired].map(|ledger| {
+            let (ids, values) = ledger.write();
+            Some(BoolLedger { ids, values })
+        });
+        let (ids, values) = self.numbers.write();
+        self.state.numbers = Some(NumberLedger { ids, values });
+        encode(&StoryState { bools, fired, turn: Some(self.memory), ..self.state })
     }
 
-    /// A signal for each quest first completed since there were `earlier` such quests.
-    pub fn completions(&self, earlier: usize, origin: Origin) -> Vec<Signal> {
-        let ids = self.state.completed.iter().skip(earlier).cloned();
-        ids.map(|id| Signal::new(origin, signal::Kind::QuestDone(QuestDone { id }))).collect()
+    /// Takes the news, as signals.
+    pub fn signals(&mut self, origin: Origin) -> Vec<Signal> {
+        self.news.drain(..).map(|kind| Signal::new(origin, kind)).collect()
     }
 
     /// Starts a turn, and gives what was remembered of the last.
     pub fn begin_turn(&mut self) -> TurnMemory {
-        self.firings.iter_mut().for_each(|firing| firing.this_turn = false);
+        self.fired_this_turn.fill(false);
         // The party or the script may have changed.
         self.arm_flag_events();
         std::mem::take(&mut self.memory)
@@ -85,18 +128,19 @@ impl<'s> Story<'s> {
 
     /// Sets a flag within its bounds, and gives the result.
     pub fn set(&mut self, flag: &Flag, value: FlagValue) -> FlagValue {
-        let (id, value) = (flag.declared.id.clone(), flag.declared.clamp(value));
+        let (id, value) = (&flag.declared.id, flag.declared.clamp(value));
         let completes = flag
             .declared
             .quest
             .as_ref()
             .is_some_and(|quest| !quest.is_done(self.value(flag)) && quest.is_done(value));
-        if completes && !self.state.completed.contains(&id) {
+        if completes && !self.state.completed.contains(id) {
             self.state.completed.push(id.clone());
+            self.news.push(signal::Kind::QuestDone(QuestDone { id: id.clone() }));
         }
         match value {
-            FlagValue::Bool(value) => _ = self.state.bools.insert(id, value),
-            FlagValue::Number(value) => _ = self.state.numbers.insert(id, value),
+            FlagValue::Bool(value) => self.bools.set(flag.index, value),
+            FlagValue::Number(value) => self.numbers.set(flag.index, value),
         }
         if let Some(held) = self.values.get_mut(flag.index)
             && std::mem::replace(held, value) != value
@@ -123,7 +167,8 @@ impl<'s> Story<'s> {
             }
             Condition::Party { person, is } => self.travels(person) == (*is == Presence::In),
             Condition::PartySize(test) => {
-                self.party_size > 0 && test.is.holds(self.party_size, test.value)
+                // A size of 0 is not known.
+                self.party.size > 0 && test.is.holds(self.party.size, test.value)
             }
             Condition::Any(members) => members.iter().any(|member| self.holds_one(member)),
         }
@@ -138,39 +183,49 @@ impl<'s> Story<'s> {
         self.state.endings.iter().find_map(|id| self.script.endings.get(id)).map(|it| &**it)
     }
 
+    /// The Held Ground on record.
+    pub fn ground(&self) -> Option<&'s Ground> {
+        self.script.grounds.get(&self.state.held_ground)
+    }
+
+    /// The same, unless it has let go inside a fight.
+    pub fn ground_in_force(&self) -> Option<&'s Ground> {
+        self.ground().filter(|_| !self.state.released)
+    }
+
     pub fn firing(&self, event: &Event) -> Firing {
-        self.firings.get(event.index).copied().unwrap_or_default()
+        let recorded = self.fired.get(event.index);
+        Firing {
+            ever: recorded.is_some(),
+            this_turn: self.fired_this_turn.get(event.index) == Some(&true),
+            armed_again: recorded == Some(true),
+        }
     }
 
     pub fn record_firing(&mut self, event: &Event) {
-        self.record(event, Firing { ever: true, this_turn: true, armed_again: false });
+        self.fired.set(event.index, false);
+        if let Some(fired) = self.fired_this_turn.get_mut(event.index) {
+            *fired = true;
+        }
     }
 
     /// Lets a repeating event that has fired fire again.
     pub fn arm_again(&mut self, event: &Event) {
         if self.awaits_arming(event) {
-            self.record(event, Firing { armed_again: true, ..self.firing(event) });
+            self.fired.set(event.index, true);
         }
     }
 
     fn awaits_arming(&self, event: &Event) -> bool {
-        let firing = self.firing(event);
-        event.repeat && firing.ever && !firing.armed_again
+        self.fired.get(event.index) == Some(false) && event.repeat
     }
 
     fn arm_flag_events(&mut self) {
         for event in self.script.events.iter() {
-            let waits = matches!(event.trigger, Trigger::Flags) && self.awaits_arming(event);
+            let waits = self.awaits_arming(event) && matches!(event.trigger, Trigger::Flags);
             if waits && !self.holds(&event.conditions) {
                 self.arm_again(event);
             }
-        }
-    }
-
-    fn record(&mut self, event: &Event, firing: Firing) {
-        self.state.fired.insert(event.id.clone(), firing.armed_again);
-        if let Some(held) = self.firings.get_mut(event.index) {
-            *held = firing;
         }
     }
 }

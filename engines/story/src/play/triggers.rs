@@ -2,10 +2,15 @@
 
 use std::cmp::Reverse;
 
+use loremesh_proto::turn::v1::FightEnded;
+
 use super::route::Route;
 use super::story::Story;
 use crate::script::{Event, Trigger};
 use crate::words::Found;
+
+/// The most events that the engine fires on one turn.
+pub(super) const LONGEST_CASCADE: usize = 32;
 
 /// All that triggers look at, besides the story's own state.
 pub(super) struct Occasion<'a> {
@@ -18,7 +23,10 @@ pub(super) struct Occasion<'a> {
     pub rests: Vec<String>,
     /// The keys that the latest reply's deeds meet.
     pub deeds: Vec<String>,
-    /// The replies in a row with no event and no change of place.
+    /// The fights just decided, and the labels of the props broken in them, folded.
+    pub fights: Vec<&'a FightEnded>,
+    pub broken: Vec<String>,
+    /// The replies in a row with no event, no fight and no change of place.
     pub quiet_replies: u32,
     pub quiet_event_fired: bool,
 }
@@ -36,8 +44,7 @@ impl Occasion<'_> {
     }
 
     fn is_ready(&self, story: &Story<'_>, event: &Event) -> bool {
-        let firing = story.firing(event);
-        let spent = firing.this_turn || (firing.ever && !event.repeat);
+        let spent = story.firing(event).is_spent(event);
         let crowded_out = self.quiet_event_fired && is_quiet(event);
         !spent && !crowded_out && self.is_met(story, event) && story.holds(&event.conditions)
     }
@@ -45,10 +52,10 @@ impl Occasion<'_> {
     fn is_met(&self, story: &Story<'_>, event: &Event) -> bool {
         let firing = story.firing(event);
         let first = !firing.ever;
-        let armed = first || firing.armed_again;
+        let armed = firing.is_armed();
         match &event.trigger {
             Trigger::Gm => false,
-            Trigger::Start => first && self.turn <= 1,
+            Trigger::Start => first && self.turn.saturating_sub(story.state.intro_turns) <= 1,
             Trigger::Turn(turn) => first && self.turn >= *turn,
             Trigger::Day(day) => first && self.day >= *day,
             Trigger::Flags => armed,
@@ -65,6 +72,10 @@ impl Occasion<'_> {
             Trigger::Deed(key) if first => story.state.deeds.binary_search(key).is_ok(),
             Trigger::Deed(key) => self.deeds.contains(key),
             Trigger::Step(place, cell) => self.route.has_crossed(place, cell),
+            Trigger::Fight(outcome, id) => self.fights.iter().any(|fight| {
+                fight.outcome == outcome.id() && id.as_ref().is_none_or(|id| *id == fight.id)
+            }),
+            Trigger::Broke(prop) => self.broken.contains(prop),
         }
     }
 }

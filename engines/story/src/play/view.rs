@@ -2,33 +2,40 @@
 
 use loremesh_diagnostics::Fault;
 use loremesh_proto::story::v1::{
-    DescribeRequest, DescribeResponse, Quest, StoryClock, StoryProgress, StoryView,
+    DescribeRequest, DescribeResponse, HeldGroundView, Quest, StoryClock, StoryPin, StoryProgress,
+    StoryView,
 };
-use loremesh_proto::turn::v1::PartyFacts;
+use loremesh_proto::turn::v1::{PartyFacts, StoryFacts};
 
 use super::story::Story;
-use crate::format::FlagValue;
+use super::{fights, ground};
+use crate::format::{FlagKind, FlagValue};
 use crate::script::{Flag, Script};
 
 /// Reads a state against today's script. With no script the view is empty.
-pub fn describe(
-    script: Option<&Script>,
-    request: DescribeRequest,
-) -> Result<DescribeResponse, Fault> {
-    let view = match script {
-        Some(script) => of(&Story::load(script, &request.state, &PartyFacts::default())?),
-        None => empty(),
-    };
-    Ok(DescribeResponse { view: Some(view) })
+pub fn describe(script: &Script, request: DescribeRequest) -> Result<DescribeResponse, Fault> {
+    let mut story = Story::load(script, &request.state, PartyFacts::default())?;
+    let view = Some(of(&story));
+    fights::spend(&mut story, &request.signals);
+    ground::hear_of_release(&mut story, &request.signals);
+    Ok(DescribeResponse { view, facts: Some(facts(&story, request.story.as_ref())) })
 }
 
-pub(super) fn empty() -> StoryView {
-    StoryView { progress: Some(StoryProgress::default()), ..StoryView::default() }
+/// What the rules need to know. After an ending there is nothing left to spend.
+pub(super) fn facts(story: &Story<'_>, pin: Option<&StoryPin>) -> StoryFacts {
+    let may_spend = pin.is_some_and(|pin| pin.has_overlay) && story.ending().is_none();
+    let flags = may_spend.then(|| story.script.flags.by_id()).into_iter().flatten();
+    let numbers = flags.filter(|flag| flag.declared.kind == FlagKind::Number);
+    StoryFacts {
+        numbers: numbers.map(|it| (it.declared.id.clone(), story.value(it).number())).collect(),
+        held_ground: story.ground_in_force().map(|ground| ground.held.clone()),
+        companions: story.script.cast.companions.clone(),
+    }
 }
 
 pub(super) fn of(story: &Story<'_>) -> StoryView {
     let flags = || story.script.flags.iter();
-    let values = flags().map(|flag| {
+    let values = story.script.flags.by_id().map(|flag| {
         let value = match story.value(flag) {
             FlagValue::Bool(value) => value.into(),
             FlagValue::Number(value) => value.into(),
@@ -39,7 +46,11 @@ pub(super) fn of(story: &Story<'_>) -> StoryView {
         quests: flags().filter_map(|flag| quest(story, flag)).collect(),
         clocks: flags().filter_map(|flag| clock(story, flag)).collect(),
         ending: story.ending().map(|ending| ending.shown.clone()),
-        music: story.state.music.clone(),
+        music: if story.script.is_written { story.state.music.clone() } else { String::new() },
+        held_ground: story.ground().map(|ground| HeldGroundView {
+            id: ground.held.id.clone(),
+            label: ground.held.label.clone(),
+        }),
     };
     StoryView { flags: values.collect(), progress: Some(progress) }
 }
@@ -68,5 +79,6 @@ fn clock(story: &Story<'_>, flag: &Flag) -> Option<StoryClock> {
         title: clock.title.clone(),
         filled: clock.filled(story.value(flag).number()),
         segments: clock.segments,
+        full: clock.full.clone(),
     })
 }

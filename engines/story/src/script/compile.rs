@@ -2,26 +2,33 @@
 
 use std::sync::Arc;
 
-use loremesh_diagnostics::{Code, Fault};
+use loremesh_diagnostics::{Code, Fault, load};
 use loremesh_proto::story::v1 as view;
-use loremesh_proto::turn::v1::{Cell, Command, Gift, Origin};
+use loremesh_proto::turn::v1::{Cell, Command, Origin, SeasonHeld};
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_text::{fold, one_line};
 
 use super::{
-    Action, Atlas, Condition, Direction, Effect, Ending, Event, Flag, Knowledge, List, Page,
-    Person, Place, Scene, Script, Speaker, Trigger, standing,
+    Action, Atlas, Cast, Condition, Direction, Effect, Ending, Event, Fight, Flag, Knowledge, List,
+    Page, Person, Place, Scene, Script, Speaker, Trigger, commands, standing,
 };
-use crate::format::{self, Document, PLAYER, SheetChange, Switch, Verb};
+use crate::format::{self, Document, PLAYER, PeopleFile, Verb};
 use crate::play::deeds;
 use crate::words::PhraseList;
 
 impl Script {
-    /// Compiles JSON that was checked before it was stored.
+    /// Compiles a script and a people file that were checked before they were stored. A game may
+    /// lack either.
     ///
     /// Fails if the script names a place or a person that `world` lacks.
-    pub fn compile(content: &[u8], world: &Gazetteer) -> Result<Self, Fault> {
-        let story: Document = loremesh_diagnostics::load(content)?;
+    pub fn compile(
+        story: Option<&[u8]>,
+        people_file: Option<&[u8]>,
+        world: &Gazetteer,
+    ) -> Result<Self, Fault> {
+        let is_written = story.is_some();
+        let story: Document = story.map(load).transpose()?.unwrap_or_default();
+        let people_file: PeopleFile = people_file.map(load).transpose()?.unwrap_or_default();
         let mut phrases = PhraseList::default();
         let flags = story.flags.into_iter().enumerate();
         let names = Names {
@@ -31,19 +38,39 @@ impl Script {
         };
         let scenes: List<_> = each(story.cutscenes, |it| Ok((it.id, names.scene(it.scene)?)))?;
         let endings = each(story.endings, |it| Ok((it.id.clone(), ending(it, &scenes)?)))?;
-        let plot = Plot { names: &names, scenes: &scenes, endings: &endings };
+        let fights = each(story.fights, |it| Ok((it.id.clone(), Arc::new(Fight::new(it)))))?;
+        let plot = Plot { names: &names, scenes: &scenes, endings: &endings, fights: &fights };
         let events = story.events.into_iter().enumerate();
         let events = each(events, |(index, it)| Ok((it.id.clone(), plot.event(index, it)?)))?;
         let directions = each(story.directions, |it| {
             Ok(Direction { text: it.text, conditions: names.conditions(it.conditions)? })
         })?;
         let knowledge = each(story.knowledge, |it| names.knowledge(it, &mut phrases))?;
+        let exposures = each(story.exposures, |it| names.exposure(it))?;
+        let grounds = each(story.held_ground, |it| Ok((it.id.clone(), names.ground(it)?)))?;
+        let cast = Cast::new(people_file, &names, &mut phrases);
         let phrases = phrases.build().map_err(|error| {
             Fault::new(Code::Limit, format!("the story has too many names and keys: {error}"))
         })?;
         let Names { flags, people, atlas } = names;
-        let standing = standing::sections(&events, &flags);
-        Ok(Self { flags, events, endings, directions, knowledge, people, atlas, phrases, standing })
+        let standing = standing::sections(&events, &flags).chain(cast.standing()).collect();
+        Ok(Self {
+            is_written,
+            intro: story.intro,
+            flags,
+            events,
+            endings,
+            directions,
+            knowledge,
+            fights,
+            exposures,
+            grounds,
+            cast,
+            people,
+            atlas,
+            phrases,
+            standing,
+        })
     }
 }
 
@@ -60,11 +87,6 @@ fn find<T>(list: &List<Arc<T>>, what: &str, id: &str) -> Result<Arc<T>, Fault> {
     })
 }
 
-fn unsupported(event: &str) -> Fault {
-    let message = format!("the event {event:?} has a trigger or an action that is not played");
-    Fault::new(Code::Unsupported, message)
-}
-
 fn flag(index: usize, declared: format::Flag) -> Arc<Flag> {
     Arc::new(Flag { index, declared })
 }
@@ -73,7 +95,8 @@ fn people(world: &Gazetteer, phrases: &mut PhraseList) -> List<Arc<Person>> {
     let named = world.people.iter().filter(|person| person.named).map(|person| {
         let (id, phrase) = (person.id.clone(), phrases.add(&person.name));
         let (name, folded) = (one_line(&person.name), fold(&person.name));
-        (id.clone(), Arc::new(Person { id, name, folded, phrase }))
+        let place_id = person.place_id.clone();
+        (id.clone(), Arc::new(Person { id, name, folded, phrase, place_id }))
     });
     named.collect()
 }
@@ -85,26 +108,26 @@ fn ending(ending: format::Ending, scenes: &List<Arc<Scene>>) -> Result<Arc<Endin
 }
 
 /// What any part of a script may name.
-struct Names {
+pub(super) struct Names {
     flags: List<Arc<Flag>>,
     people: List<Arc<Person>>,
     atlas: Atlas,
 }
 
 impl Names {
-    fn flag(&self, id: &str) -> Result<Arc<Flag>, Fault> {
+    pub fn flag(&self, id: &str) -> Result<Arc<Flag>, Fault> {
         find(&self.flags, "flag", id)
     }
 
-    fn person(&self, id: &str) -> Result<Arc<Person>, Fault> {
+    pub fn person(&self, id: &str) -> Result<Arc<Person>, Fault> {
         find(&self.people, "person", id)
     }
 
-    fn place(&self, id: &str) -> Result<Arc<Place>, Fault> {
+    pub fn place(&self, id: &str) -> Result<Arc<Place>, Fault> {
         find(&self.atlas.places, "place", id)
     }
 
-    fn conditions(&self, conditions: Vec<format::Condition>) -> Result<Vec<Condition>, Fault> {
+    pub fn conditions(&self, conditions: Vec<format::Condition>) -> Result<Vec<Condition>, Fault> {
         each(conditions, |condition| {
             Ok(match condition {
                 format::Condition::Flag { flag, is, value } => {
@@ -164,7 +187,7 @@ impl Names {
         })
     }
 
-    fn trigger(&self, event: &str, trigger: format::Trigger) -> Result<Trigger, Fault> {
+    fn trigger(&self, trigger: format::Trigger) -> Result<Trigger, Fault> {
         use format::Trigger as On;
         let place = |id: Option<String>| id.map(|id| self.place(&id)).transpose();
         Ok(match trigger {
@@ -181,7 +204,8 @@ impl Names {
             On::Idle { turns } => Trigger::Idle(turns),
             On::Deed { deed, place: at } => Trigger::Deed(deeds::key(deed, place(at)?.as_deref())),
             On::Step { place, x, y } => Trigger::Step(self.place(&place)?, Cell { x, y }),
-            _ => return Err(unsupported(event)),
+            On::Fight { outcome, fight } => Trigger::Fight(outcome, fight),
+            On::Broke { prop } => Trigger::Broke(fold(&prop)),
         })
     }
 }
@@ -191,12 +215,13 @@ struct Plot<'a> {
     names: &'a Names,
     scenes: &'a List<Arc<Scene>>,
     endings: &'a List<Arc<Ending>>,
+    fights: &'a List<Arc<Fight>>,
 }
 
 impl Plot<'_> {
     fn event(&self, index: usize, event: format::Event) -> Result<Event, Fault> {
         let format::Event { id, when, actions, conditions, repeat, gm, note, priority } = event;
-        let trigger = self.names.trigger(&id, when)?;
+        let trigger = self.names.trigger(when)?;
         let conditions = self.names.conditions(conditions)?;
         let actions = each(actions, |action| {
             let conditions = self.names.conditions(action.conditions)?;
@@ -214,40 +239,19 @@ impl Plot<'_> {
             Verb::Music(track) => Effect::Music(track.unwrap_or_default()),
             Verb::Ending(id) => Effect::End(find(self.endings, "ending", &id)?),
             Verb::Move(place) => Effect::Move(self.names.place(&place)?),
-            Verb::Give(gift) => Effect::Give(give(event, gift)),
+            Verb::Give(gift) => Effect::Give(commands::give(event, gift)),
             Verb::World(deed) => Effect::Deed(self.names.deed(deed)?),
-            Verb::Sheet(change) => Effect::Sheet(sheet(change)),
+            Verb::Sheet(change) => Effect::Sheet(commands::sheet(change)),
             Verb::Tell(text) => Effect::Tell(text),
             Verb::Cutscene(id) => Effect::Play(find(self.scenes, "cutscene", &id)?),
-            _ => return Err(unsupported(event)),
+            Verb::Fight(id) => Effect::Fight(find(self.fights, "fight", &id)?),
+            Verb::Recruit(id) => Effect::Party { person: self.names.person(&id)?, joins: true },
+            Verb::Dismiss(id) => Effect::Party { person: self.names.person(&id)?, joins: false },
+            Verb::Season(change) => Effect::Season(SeasonHeld {
+                place_id: change.place.unwrap_or_default(),
+                season: change.to.map_or("", format::Season::id).to_owned(),
+                over: change.over,
+            }),
         })
-    }
-}
-
-fn give(event: &str, gift: format::Gift) -> Command {
-    let add = Command::new("inventory", Origin::Unspecified).with("action", "add");
-    let mut command = add.with("count", gift.count);
-    for (key, value) in [("who", gift.who), ("summary", gift.summary)] {
-        command.attributes.extend(value.map(|value| (key.to_owned(), value)));
-    }
-    let alternatives = gift.item.alternatives().iter().map(|item| item.trim().to_owned()).collect();
-    Command { gift: Some(Gift { event: event.to_owned(), alternatives }), ..command }
-}
-
-fn sheet(change: SheetChange) -> Command {
-    let command = Command::new("sheet", Origin::Unspecified).with("who", "party");
-    match change {
-        SheetChange::Condition { condition, state } => command
-            .with("op", "condition")
-            .with("condition", condition.trim())
-            .with("state", if state == Switch::On { "on" } else { "off" }),
-        SheetChange::Track(change) => {
-            let command = command.with("op", "track").with("track", change.track.trim());
-            let command = command.with("by", change.by);
-            match change.up_to {
-                Some(stop) => command.with("upto", stop),
-                None => command,
-            }
-        }
     }
 }

@@ -1,58 +1,48 @@
 //! A script bound to its world, with every id resolved, so that a turn looks nothing up by name.
 
 mod atlas;
+mod cast;
+pub(crate) mod commands;
 mod compile;
+mod fights;
+mod land;
+mod list;
 mod standing;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use loremesh_proto::story::v1 as view;
-use loremesh_proto::turn::v1::{Cell, Command, Section};
+use loremesh_proto::turn::v1::{Cell, Command, SeasonHeld, Section};
 
 pub(crate) use self::atlas::{Atlas, Place, Position};
-use crate::format::{self, Comparison, FlagValue, Presence, SizeTest};
+use self::cast::Cast;
+pub(crate) use self::fights::Fight;
+pub(crate) use self::land::{Bonus, Exposure, Ground};
+pub(crate) use self::list::List;
+use crate::format::{self, Comparison, FlagValue, Intro, Outcome, Presence, SizeTest};
 use crate::words::{Matcher, Phrase};
 
 /// A script that is ready to play. Compile it once and share it.
 #[derive(Debug)]
 pub struct Script {
+    /// False for the blank script of a game that has none.
+    pub(crate) is_written: bool,
+    pub(crate) intro: Option<Intro>,
     pub(crate) flags: List<Arc<Flag>>,
     pub(crate) events: List<Event>,
     pub(crate) endings: List<Arc<Ending>>,
     pub(crate) directions: Vec<Direction>,
     pub(crate) knowledge: Vec<Knowledge>,
+    pub(crate) fights: List<Arc<Fight>>,
+    pub(crate) exposures: Vec<Exposure>,
+    pub(crate) grounds: List<Ground>,
+    pub(crate) cast: Cast,
     /// Everyone in the world who has a name, since an edit may wait for any of them.
     pub(crate) people: List<Arc<Person>>,
     pub(crate) atlas: Atlas,
-    /// Finds those names, and the keys of the knowledge.
+    /// Finds those names, and the keys of the knowledge and the lore.
     pub(crate) phrases: Matcher,
     pub(crate) standing: Vec<Section>,
-}
-
-/// Entries in script order, which can also be found by id.
-#[derive(Debug)]
-pub(crate) struct List<T> {
-    entries: Vec<T>,
-    indexes: BTreeMap<String, usize>,
-}
-
-impl<T> List<T> {
-    pub fn get(&self, id: &str) -> Option<&T> {
-        self.entries.get(*self.indexes.get(id)?)
-    }
-
-    pub fn iter(&self) -> std::slice::Iter<'_, T> {
-        self.entries.iter()
-    }
-}
-
-impl<T> FromIterator<(String, T)> for List<T> {
-    fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
-        let numbered = entries.into_iter().enumerate();
-        let (indexes, entries) = numbered.map(|(index, (id, entry))| ((id, index), entry)).unzip();
-        Self { entries, indexes }
-    }
 }
 
 #[derive(Debug)]
@@ -68,6 +58,7 @@ pub(crate) struct Person {
     /// The name as it is compared with the party's.
     pub folded: String,
     pub phrase: Phrase,
+    pub place_id: String,
 }
 
 #[derive(Debug)]
@@ -126,6 +117,10 @@ pub(crate) enum Trigger {
     /// The key of the deeds that it waits for.
     Deed(String),
     Step(Arc<Place>, Cell),
+    /// With an id, only that fight of the script.
+    Fight(Outcome, Option<String>),
+    /// A prop's label, folded.
+    Broke(String),
 }
 
 #[derive(Debug)]
@@ -144,6 +139,12 @@ pub(crate) enum Effect {
     Music(String),
     End(Arc<Ending>),
     Move(Arc<Place>),
+    Fight(Arc<Fight>),
+    Party {
+        person: Arc<Person>,
+        joins: bool,
+    },
+    Season(SeasonHeld),
     Give(Command),
     Deed(Command),
     Sheet(Command),

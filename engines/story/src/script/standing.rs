@@ -7,8 +7,11 @@ use loremesh_proto::turn::v1::Section;
 use super::{Effect, Event, Flag, List, Scene};
 use crate::format::FlagKind;
 
-pub(super) fn sections(events: &List<Event>, flags: &List<Arc<Flag>>) -> Vec<Section> {
-    [event_section(events), flag_section(flags)].into_iter().flatten().collect()
+pub(super) fn sections(
+    events: &List<Event>,
+    flags: &List<Arc<Flag>>,
+) -> impl Iterator<Item = Section> + use<> {
+    [event_section(events), flag_section(flags)].into_iter().flatten()
 }
 
 fn event_section(events: &List<Event>) -> Option<Section> {

@@ -3,7 +3,7 @@
 use loremesh_proto::world::v1::Gazetteer;
 use serde_json::{Value, json};
 
-use super::game::{problems, world};
+use super::game::{Game, problems, world};
 
 /// A valid script that uses every part of the format.
 fn everything() -> Value {
@@ -61,10 +61,9 @@ fn changed(changes: &[(&str, Value)]) -> Value {
     super::game::changed(everything(), changes)
 }
 
-/// Each problem other than `unsupported`, as its path and its code.
+/// Each problem, as its path and its code.
 fn faults(story: &Value, world: Option<&Gazetteer>) -> Vec<String> {
-    let faults = problems(story, world).into_iter().filter(|it| it.code != "unsupported");
-    faults.map(|problem| format!("{} {}", problem.path, problem.code)).collect()
+    problems(story, world).iter().map(|it| format!("{} {}", it.path, it.code)).collect()
 }
 
 /// Each change must cause one problem: with this code, at the changed path plus this suffix.
@@ -76,15 +75,8 @@ fn assert_each_refused<const N: usize>(cases: [(&str, Value, &str); N]) {
 }
 
 #[test]
-fn a_valid_script_is_refused_only_for_what_is_not_played() {
-    let found = problems(&everything(), Some(&world()));
-    assert!(found.iter().all(|problem| problem.code == "unsupported"), "{found:?}");
-    let paths: Vec<_> = found.iter().map(|problem| problem.path.as_str()).collect();
-    assert_eq!(
-        paths.join(" "),
-        "intro fights seasons exposures heldGround events.0.do.9.fight events.0.do.10.recruit \
-         events.0.do.11.dismiss events.0.do.12.season events.3.when.on events.4.when.on"
-    );
+fn a_script_that_uses_everything_is_accepted_and_compiles() {
+    Game::new(everything());
 }
 
 #[test]
@@ -128,7 +120,6 @@ fn texts_numbers_and_lists_keep_their_limits() {
         ("knowledge.0.keys", json!(vec!["k"; 9]), " limit"),
         ("knowledge.0.keys.0", json!("  "), " too-few"),
         ("intro", json!({"mode": "guided", "text": "[x]"}), ".text unsafe-text"),
-        ("fights.0.battlefield", json!("b12345"), " bad-id"),
         ("heldGround.0.release.owing.bonus", json!(-21), " out-of-range"),
     ]);
 }
@@ -172,8 +163,9 @@ fn places_and_people_are_the_worlds_and_with_none_at_hand_only_their_form_is_che
         ("events.0.do.5.move", json!("Tor")),
         ("events.1.when.person", json!("p1-3")),
         ("events.6.when.place", json!("e9")),
+        ("fights.0.battlefield", json!("b12345")),
     ]);
-    assert_eq!(faults(&story, None), ["events.0.do.5.move bad-id"]);
+    assert_eq!(faults(&story, None), ["events.0.do.5.move bad-id", "fights.0.battlefield bad-id"]);
     let found = problems(&story, Some(&world()));
     assert_eq!(
         found[..3].iter().map(|problem| problem.message.as_str()).collect::<Vec<_>>(),
@@ -225,11 +217,14 @@ fn a_broken_entry_hides_no_other_problem_and_is_not_blamed_twice() {
 }
 
 #[test]
-fn a_deed_and_a_step_must_fit_the_world() {
+fn a_deed_a_step_a_board_and_a_prop_must_fit_the_world() {
     let step = |place: &str, x: u32| json!({"on": "step", "place": place, "x": x, "y": 0});
     assert_each_refused([
         ("events.0.do.13.world", json!({"deed": "help", "group": "Owls"}), ".group unknown-name"),
         ("events.0.do.13.world", json!({"deed": "fall", "place": "p1"}), ".deed invalid"),
+        ("fights.0.battlefield", json!("b2"), " unknown-name"),
+        ("fights.0.variants.0.battlefield", json!("Cellar"), " unknown-name"),
+        ("events.4.when.prop", json!("Urn"), " unknown-name"),
         ("events.5.when", step("p1", 1), " invalid"),
         ("events.5.when", step("p1", 2), " invalid"),
         ("events.5.when", step("p3", 0), ".place invalid"),

@@ -60,7 +60,7 @@ fn with_no_script_marks_are_refused_and_the_state_is_carried_whole() {
         json!({"events": [event("left", json!({"on": "leave", "place": FORD}), json!({}))]});
     let mut game = Game::new(story.clone());
     let before = game.open().state;
-    game.script = None;
+    game.delete();
     game.go(Origin::Gm, TOR);
     game.open();
     let answers = game.mark(&["event=left", "value=1"]).answers;
@@ -78,13 +78,14 @@ fn with_no_script_marks_are_refused_and_the_state_is_carried_whole() {
 
 #[test]
 fn a_script_that_does_not_fit_its_world_and_a_state_from_a_newer_build_are_refused() {
-    let compile =
-        |story: Value| Script::compile(story.to_string().as_bytes(), &Gazetteer::default());
+    let compile = |story: Value| {
+        Script::compile(Some(story.to_string().as_bytes()), None, &Gazetteer::default())
+    };
     let arrive = event("a", json!({"on": "arrive", "place": TOR}), json!({}));
     let misfit = compile(json!({"storyVersion": 1, "events": [arrive]}));
     assert_eq!(misfit.unwrap_err().code, Code::InvalidStory);
 
     let script = compile(json!({"storyVersion": 1})).unwrap();
     let request = DescribeRequest { state: vec![99], ..DescribeRequest::default() };
-    assert_eq!(crate::describe(Some(&script), request).unwrap_err().code, Code::NewerFormat);
+    assert_eq!(crate::describe(&script, request).unwrap_err().code, Code::NewerFormat);
 }

@@ -1,13 +1,13 @@
 //! A small world, and a game that passes the engine what the other services would.
 
+use std::rc::Rc;
+
 use loremesh_diagnostics::{Problem, Source};
-use loremesh_proto::story::v1::{
-    DescribeRequest, MarkRequest, MarkResponse, OpenRequest, OpenResponse, StoryProgress, StoryView,
+use loremesh_proto::story::v1::*;
+use loremesh_proto::turn::v1::*;
+use loremesh_proto::world::v1::{
+    Footing, Gazetteer, GazetteerBoard, GazetteerPerson, GazetteerPlace,
 };
-use loremesh_proto::turn::v1::{
-    Clock, Command, Moved, Origin, PartyFacts, Piece, Section, Signal, Venue, piece, signal,
-};
-use loremesh_proto::world::v1::{Footing, Gazetteer, GazetteerPerson, GazetteerPlace};
 use serde_json::{Value, json};
 
 use crate::Script;
@@ -32,10 +32,16 @@ pub fn world() -> Gazetteer {
             id: id.into(),
             name: name.into(),
             named: name != "smith",
+            place_id: id[..2].into(),
         })),
         groups: vec!["Reeves".into(), "Eelers".into()],
         change_kinds: ["fortunes", "rivalry", "leadership"].map(String::from).into(),
         footings: [(FORD.into(), Footing { width: 2, cells: [1, 0].repeat(256) })].into(),
+        boards: vec![GazetteerBoard {
+            id: "b1".into(),
+            name: "Cellar".into(),
+            props: vec!["Jar".into(), "Bell".into()],
+        }],
     }
 }
 
@@ -71,6 +77,15 @@ pub fn is(flag: &str, value: impl Into<Value>) -> Value {
     json!([{"flag": flag, "is": "=", "value": value.into()}])
 }
 
+/// The commands among `pieces`.
+pub fn commands(pieces: &[Piece]) -> Vec<&Command> {
+    let commands = pieces.iter().filter_map(|piece| match &piece.kind {
+        Some(piece::Kind::Command(command)) => Some(command),
+        _ => None,
+    });
+    commands.collect()
+}
+
 pub fn text(sections: &[Section]) -> String {
     sections.iter().map(|section| format!("{}\n{}\n", section.title, section.body)).collect()
 }
@@ -90,24 +105,33 @@ pub fn lines(pieces: &[Piece]) -> Vec<String> {
     pieces.iter().map(line).collect()
 }
 
+#[derive(Clone)]
 pub struct Game {
-    pub script: Option<Script>,
+    pub script: Rc<Script>,
+    pub people: Option<Value>,
     pub state: Vec<u8>,
     pub day: u32,
+    pub hour: u32,
+    pub lit_shade: bool,
+    pub fight: Option<FightFacts>,
     pub party: Vec<&'static str>,
     pub reply: String,
     pub messages: Vec<String>,
     pub signals: Vec<Signal>,
-    turn: u32,
+    pub turn: u32,
     place: String,
 }
 
 impl Game {
     pub fn new(story: Value) -> Self {
         let mut game = Self {
-            script: None,
+            script: Rc::new(Script::compile(None, None, &world()).unwrap()),
+            people: None,
             state: Vec::new(),
             day: 1,
+            hour: 8,
+            lit_shade: false,
+            fight: None,
             party: vec!["Ash"],
             reply: String::new(),
             messages: Vec::new(),
@@ -122,12 +146,23 @@ impl Game {
     pub fn save(&mut self, mut story: Value) {
         story["storyVersion"] = 1.into();
         assert_eq!(problems(&story, Some(&world())), []);
-        self.script = Some(Script::compile(story.to_string().as_bytes(), &world()).unwrap());
+        self.compile(Some(story));
+    }
+
+    pub fn delete(&mut self) {
+        self.compile(None);
+    }
+
+    fn compile(&mut self, story: Option<Value>) {
+        let [story, people] =
+            [&story, &self.people].map(|it| it.as_ref().map(|it| it.to_string().into_bytes()));
+        self.script =
+            Rc::new(Script::compile(story.as_deref(), people.as_deref(), &world()).unwrap());
     }
 
     pub fn open(&mut self) -> OpenResponse {
         self.turn += 1;
-        let clock = Some(Clock { day: self.day, ..Clock::default() });
+        let clock = Some(Clock { day: self.day, hour: self.hour, ..Clock::default() });
         let request = OpenRequest {
             state: self.state.clone(),
             turn: self.turn,
@@ -138,7 +173,7 @@ impl Game {
             messages: std::mem::take(&mut self.messages),
             ..OpenRequest::default()
         };
-        let response = crate::open(self.script.as_ref(), request).unwrap();
+        let response = crate::open(&self.script, request).unwrap();
         self.state.clone_from(&response.state);
         self.follow_moves(&response.opening);
         response
@@ -166,7 +201,7 @@ impl Game {
             party: Some(self.party()),
             ..MarkRequest::default()
         };
-        let response = crate::mark(self.script.as_ref(), request).unwrap();
+        let response = crate::mark(&self.script, request).unwrap();
         self.state.clone_from(&response.state);
         response.answers.iter().for_each(|answer| self.follow_moves(&answer.pieces));
         response
@@ -188,9 +223,53 @@ impl Game {
         self.signals.push(Signal::new(origin, signal::Kind::Moved(moved)));
     }
 
+    pub fn signal(&mut self, kind: signal::Kind) {
+        self.signals.push(Signal::new(Origin::Client, kind));
+    }
+
+    /// Starts a fight on the Held Ground in force.
+    pub fn start_fight(&mut self, id: &str) {
+        let held_ground = self.facts().held_ground.unwrap_or_default().id;
+        self.fight = Some(FightFacts { id: id.into(), held_ground, ..FightFacts::default() });
+    }
+
+    pub fn end_fight(&mut self, outcome: &str, party_size: u32) {
+        let FightFacts { id, broken, .. } = self.fight.take().unwrap();
+        let ended = FightEnded { id, outcome: outcome.into(), broken, party_size };
+        self.signal(signal::Kind::FightEnded(ended));
+    }
+
+    pub fn spend(&mut self, flag: &str, add: f64) {
+        let id = format!("s{}", self.signals.len());
+        self.signal(signal::Kind::Spent(Spent { id, item: "Cog".into(), flag: flag.into(), add }));
+    }
+
+    /// Asks whether the fight's ground lets go, and if so settles that as the rules would.
+    pub fn preview(&mut self) -> Option<Release> {
+        let (state, party, signals) =
+            (self.state.clone(), Some(self.party()), self.signals.clone());
+        let request = PreviewRequest { story: None, state, party, signals };
+        let release = crate::preview(&self.script, request).unwrap().release?;
+        self.fight.iter_mut().for_each(|fight| fight.held_ground.clear());
+        self.signal(signal::Kind::Released(Released { held_ground: release.held_ground.clone() }));
+        Some(release)
+    }
+
+    pub fn next_session(&mut self) {
+        let request = NextSessionRequest { state: self.state.clone() };
+        self.state = crate::next_session(request).unwrap().state;
+    }
+
+    pub fn facts(&self) -> StoryFacts {
+        let story = Some(StoryPin { has_overlay: true, ..StoryPin::default() });
+        let (state, signals) = (self.state.clone(), self.signals.clone());
+        let request = DescribeRequest { story, state, signals, venue: None };
+        crate::describe(&self.script, request).unwrap().facts.unwrap()
+    }
+
     pub fn view(&self) -> StoryView {
         let request = DescribeRequest { state: self.state.clone(), ..DescribeRequest::default() };
-        crate::describe(self.script.as_ref(), request).unwrap().view.unwrap()
+        crate::describe(&self.script, request).unwrap().view.unwrap()
     }
 
     pub fn progress(&self) -> StoryProgress {
@@ -199,7 +278,13 @@ impl Game {
 
     fn party(&self) -> PartyFacts {
         let names = self.party.iter().map(|name| name.to_string()).collect();
-        PartyFacts { names, size: self.party.len() as u32, ..PartyFacts::default() }
+        PartyFacts {
+            names,
+            size: self.party.len() as u32,
+            lit_shade: self.lit_shade,
+            fight: self.fight.clone(),
+            ..PartyFacts::default()
+        }
     }
 
     fn follow_moves(&mut self, pieces: &[Piece]) {

@@ -32,12 +32,7 @@ fn faults(file: &Value, check: impl Fn(&At<'_>, &Value)) -> Vec<String> {
         check(&report.root(), source.value());
         Some(())
     });
-    checked
-        .problems
-        .iter()
-        .filter(|it| it.code != "unsupported")
-        .map(|problem| format!("{} {}", problem.path, problem.code))
-        .collect()
+    checked.problems.iter().map(|problem| format!("{} {}", problem.path, problem.code)).collect()
 }
 
 fn in_pack(at: &At<'_>, value: &Value) {

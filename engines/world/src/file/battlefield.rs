@@ -6,6 +6,7 @@ use loremesh_diagnostics::At;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::board_event::BoardEvent;
 use super::grid::{Cell, Grid};
 use super::land::Places;
 use super::limits::{Members, NAME, has_repeats};
@@ -28,7 +29,7 @@ pub struct Battlefield {
     pub season_keys: BTreeMap<String, Season>,
     #[serde(default)]
     pub props: Vec<BoardProp>,
-    /// Carried unread, but for their ids.
+    /// As written, since one that cannot be read is kept all the same.
     #[serde(default)]
     pub events: Vec<Value>,
     /// Carried unread.
@@ -43,8 +44,9 @@ pub enum BoardSize {
     Large,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum SceneKind {
     Forest,
     Dungeon,
@@ -85,6 +87,12 @@ pub struct BoardProp {
     pub relight: Option<Value>,
 }
 
+impl BoardProp {
+    pub fn defense(&self) -> u32 {
+        self.defense.unwrap_or(10)
+    }
+}
+
 impl BoardSize {
     pub fn grid(self) -> Grid {
         let (width, height) = match self {
@@ -97,6 +105,11 @@ impl BoardSize {
 }
 
 impl Battlefield {
+    /// Each event, or why it cannot be played.
+    pub(crate) fn played_events(&self) -> impl Iterator<Item = serde_json::Result<BoardEvent>> {
+        self.events.iter().map(BoardEvent::deserialize)
+    }
+
     pub(super) fn check_shape(&self, at: &At) {
         at.key("name").text(&self.name, NAME);
         at.key("events").count(self.events.len(), 0..=16);
@@ -107,7 +120,7 @@ impl Battlefield {
             }
             at.key("cells").count(prop.cells.len(), 1..=16);
             at.key("health").within(prop.health, 1..=1000);
-            at.key("defense").within(prop.defense.unwrap_or(10), 0..=40);
+            at.key("defense").within(prop.defense(), 0..=40);
         }
     }
 

@@ -213,9 +213,22 @@ impl Kit {
         self.layers.iter().take(LONGEST_LIST).position(|layer| layer.settlements)
     }
 
+    /// A kit with no family takes that of the starter kit with its id, or is left with none.
+    pub fn family_id(&self) -> &str {
+        match (&self.family, self.id.as_str()) {
+            (Some(family), _) => family,
+            (_, "high_fantasy") => "fantasy",
+            (_, "wuxia_xianxia") => "wuxia",
+            (_, "modern_day" | "modern_supernatural") => "modern",
+            (_, "the_1920s") => "jazz_age",
+            (_, "cyberpunk" | "space_opera") => "scifi",
+            (_, "post_apocalyptic") => "wasteland",
+            _ => "",
+        }
+    }
+
     pub fn is_science_fiction(&self) -> bool {
-        let by_id = || ["cyberpunk", "space_opera"].contains(&self.id.as_str());
-        self.family.as_ref().map_or_else(by_id, |family| family == "scifi")
+        self.family_id() == "scifi"
     }
 
     /// The index of the deepest layer that a brief may name a place in.

@@ -1,6 +1,7 @@
 //! The `.world.json` and `.worldkit.json` formats: each part's type, beside its checks.
 
 pub mod battlefield;
+pub mod board_event;
 pub mod brief;
 pub mod edits;
 pub mod grid;

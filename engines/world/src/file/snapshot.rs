@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loremesh_diagnostics::At;
-use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson, GazetteerPlace};
+use loremesh_proto::world::v1::{Gazetteer, GazetteerBoard, GazetteerPerson, GazetteerPlace};
 use serde::{Deserialize, Serialize};
 
+use super::battlefield::Battlefield;
 use super::brief::{Brief, Grounding};
 use super::edits::Edits;
 use super::history::History;
@@ -70,6 +71,11 @@ impl Snapshot {
         self.casts.values().flatten()
     }
 
+    /// The boards that the author painted.
+    pub fn battlefields(&self) -> &[Battlefield] {
+        self.edits.as_ref().map_or(&[], |edits| &edits.battlefields)
+    }
+
     /// What a story may name.
     pub fn gazetteer(&self) -> Gazetteer {
         let places = self.land().places.iter().map(|place| GazetteerPlace {
@@ -81,6 +87,12 @@ impl Snapshot {
             id: person.id.clone(),
             name: person.name.clone(),
             named: person.named,
+            place_id: person.place_id.clone(),
+        });
+        let boards = self.battlefields().iter().map(|board| GazetteerBoard {
+            id: board.id.clone(),
+            name: board.name.clone(),
+            props: board.props.iter().map(|prop| prop.label.clone()).collect(),
         });
         let kinds = self.kit.change.kinds.iter().filter(|(_, switch)| switch.on);
         Gazetteer {
@@ -89,6 +101,7 @@ impl Snapshot {
             groups: self.brief.groups.iter().map(|group| group.name.clone()).collect(),
             change_kinds: kinds.map(|(kind, _)| kind.clone()).collect(),
             footings: self.footings().collect(),
+            boards: boards.collect(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use loremesh_diagnostics::At;
 
+use super::battlefield::Battlefield;
 use super::snapshot::Snapshot;
 
 /// The kit is under `kit_holder` in the file, and the rest is under `at`.
@@ -27,6 +28,29 @@ pub fn note(kit_holder: &At, at: &At, snapshot: &Snapshot) {
     if let Some(edits) = &snapshot.edits {
         note(&["edits", "interiors"], !edits.interiors.is_empty(), "interiors");
         note(&["edits", "bands"], !edits.bands.is_empty(), "foe levels");
-        note(&["edits", "battlefields"], !edits.battlefields.is_empty(), "battlefields");
+        for (at, board) in at.key("edits").each("battlefields", &edits.battlefields) {
+            note_board(&at, board);
+        }
+    }
+}
+
+fn note_board(at: &At, board: &Battlefield) {
+    let needs_positions = |at: At| {
+        at.warn(
+            "unsupported",
+            "is kept, but not played: Loremesh does not track where fighters stand",
+        );
+    };
+    if board.light_rule.is_some() {
+        needs_positions(at.key("lightRule"));
+    }
+    for ((at, written), event) in at.each("events", &board.events).zip(board.played_events()) {
+        if let Err(why) = event {
+            at.warn("unsupported", format!("this event is kept, but not played: {why}"));
+        }
+        let changes = |key: &&str| written.get("change").is_some_and(|it| it.get(key).is_some());
+        for key in ["light", "obscured", "push", "drift"].into_iter().filter(changes) {
+            needs_positions(at.key("change").key(key));
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use loremesh_proto::world::v1::Hold;
 use strum::{Display, EnumString, VariantNames};
 
-use crate::clock::{Season, TimeOfDay};
+use crate::clock::TimeOfDay;
 use crate::scene::Scene;
 use crate::tags::word_id;
 use crate::weather::Sky;
@@ -50,17 +50,12 @@ impl Scene<'_> {
         ids.into_iter().flatten().filter_map(|id| holds.iter().find(|hold| hold.place_id == id))
     }
 
-    fn held<T: FromStr>(&self, part: impl Fn(&Hold) -> &String) -> Option<T> {
+    pub(super) fn held<T: FromStr>(&self, part: impl Fn(&Hold) -> &String) -> Option<T> {
         self.holds().find_map(|hold| part(hold).parse().ok())
     }
 
     pub fn held_sky(&self) -> Option<Sky> {
         self.held(|hold| &hold.weather)
-    }
-
-    /// The season where the party is.
-    pub fn season(&self) -> Season {
-        self.held(|hold| &hold.season).unwrap_or(self.clock.season())
     }
 
     pub fn light(&self) -> Light {

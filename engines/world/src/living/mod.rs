@@ -6,6 +6,7 @@ mod holds;
 mod news;
 mod places;
 mod roll;
+mod seasons;
 mod week;
 
 pub use self::deeds::{Deed, Doing};

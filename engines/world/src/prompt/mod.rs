@@ -1,5 +1,6 @@
 //! What the GM is told. Every list and every text is cut to a limit, however large the world.
 
+mod battlefield;
 mod changes;
 mod facts;
 mod journey;
@@ -7,7 +8,7 @@ mod maps;
 mod place;
 mod tag_guide;
 
-use loremesh_proto::turn::v1::{PromptSections, Section};
+use loremesh_proto::turn::v1::{FightFacts, PromptSections, Section};
 use loremesh_text::{cut, number, one_line};
 
 pub use self::facts::facts;
@@ -24,7 +25,12 @@ use crate::world::Located;
 const HOLDS: usize = 4;
 
 /// `journey` is the walk that this turn tells; `moved` is whether it has a move on the scene map.
-pub fn sections(scene: &Scene, journey: Option<String>, moved: bool) -> PromptSections {
+pub fn sections(
+    scene: &Scene,
+    journey: Option<String>,
+    moved: bool,
+    fight: Option<&FightFacts>,
+) -> PromptSections {
     let standing = [
         ("The world", scene.world.map(|world| world.facts().to_owned())),
         ("Place, time, weather and morale tags", Some(tag_guide::tag_guide(scene))),
@@ -36,6 +42,7 @@ pub fn sections(scene: &Scene, journey: Option<String>, moved: bool) -> PromptSe
         ("The wider world", scene.world.map(|world| changes::changes(scene, world))),
         ("The open map", scene.map.as_ref().map(|map| maps::open_map(scene, map))),
         ("The scene map", scene.scene_maps.last().map(|map| maps::scene_map(map, moved))),
+        ("The battlefield", fight.and_then(|fight| battlefield::battlefield(scene, fight))),
         ("Since the last turn", journey),
     ];
     let section = |(title, body): (&str, Option<String>)| Some(Section::new(title, body?));
@@ -57,8 +64,9 @@ pub fn history(of: &str, events: &[&PastEvent], kit: &Kit) -> String {
 fn now(scene: &Scene) -> String {
     let Scene { clock, morale, .. } = scene;
     let Weather { sky, temperature, wind, visibility } = scene.weather;
+    let held = if scene.held_season().is_some() { " (held here, whatever the date)" } else { "" };
     let now = format!(
-        "Time: {clock}, {}.\n\
+        "Time: {clock}, {}{held}.\n\
          Weather: {sky}, {temperature} °C, wind {wind}, visibility {visibility}. {}\n\
          Morale: {} ({}/100). Let it colour the party's mood, and never state it.",
         scene.season(),

@@ -4,11 +4,11 @@ use loremesh_diagnostics::Fault;
 use loremesh_proto::turn::v1::*;
 use loremesh_proto::world::v1::*;
 
-use crate::{Setting, StoryIds, World};
+use crate::{Setting, StoryOutline, World};
 
 pub struct Table<'w> {
     world: Option<&'w World>,
-    pub story: Option<&'w StoryIds>,
+    pub story: Option<&'w StoryOutline>,
     party: Option<PartyFacts>,
     seed: u64,
     pub state: Vec<u8>,

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::shire;
 use super::table::{Table, assert_has, building, cell, place};
-use crate::StoryIds;
+use crate::StoryOutline;
 
 #[test]
 fn a_trip_takes_the_fastest_way_and_the_turn_that_tells_it_is_free() {
@@ -47,7 +47,7 @@ fn walks_before_a_turn_merge_into_one_whose_signals_are_bounded() {
 #[test]
 fn a_site_that_the_story_names_is_sealed_until_it_is_revealed_unless_the_author_opens_it() {
     let story =
-        StoryIds::load(br#"{"events": [{"do": [{"move": "p6"}, {"move": "p4"}]}]}"#).unwrap();
+        StoryOutline::load(br#"{"events": [{"do": [{"move": "p6"}, {"move": "p4"}]}]}"#).unwrap();
     let world =
         shire::changed(|it| it["edits"]["sites"] = json!([{"place": "p4", "lock": "open"}]));
     let mut table = Table::new(Some(&world));

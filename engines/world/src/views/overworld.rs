@@ -49,6 +49,7 @@ pub fn view(scene: &Scene, gm_view: bool) -> Result<OverworldView, Fault> {
         captions: captions.collect(),
         roads: roads.collect(),
         party: scene.last_on_the_map().map(|here| here.cell().into()),
+        seasons: scene.overworld_seasons(world),
     })
 }
 

@@ -42,5 +42,6 @@ pub fn view(scene: &Scene) -> Result<TownView, Fault> {
         stalls: layout.stalls.iter().map(|stall| (*stall).into()).collect(),
         decorations: decorations.collect(),
         party: Some(town.party.into()),
+        season: scene.season_at(town.settlement).to_string(),
     })
 }

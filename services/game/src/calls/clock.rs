@@ -20,6 +20,7 @@ impl Games {
                 day: request.day,
                 time_of_day: request.time_of_day,
                 party: parent.entry.carry.party.clone(),
+                story_digest: parent.game.story_digest.clone(),
             };
             let set = self.evaluators.world().set_clock(set).await?.into_inner();
 

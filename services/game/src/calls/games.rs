@@ -49,6 +49,7 @@ impl Games {
             seed,
             party: rules.party.clone(),
             scene_map_json: request.scene_map_json,
+            story_digest: pins.story_digest.clone(),
         };
         let world = self.evaluators.world().start(start).await?.into_inner();
 

@@ -49,6 +49,7 @@ impl GameRow {
         StoryPin {
             story_digest: self.story_digest.clone(),
             world_digest: self.world_digest.clone(),
+            ..StoryPin::default()
         }
     }
 }

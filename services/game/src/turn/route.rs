@@ -232,6 +232,7 @@ impl<'a> Route<'a> {
             party: self.carry.party.clone(),
             seed: self.seed("advance"),
             story_digest: self.game.story_digest.clone(),
+            ..Default::default()
         };
         let advanced = self.evaluators.world().advance(request).await?.into_inner();
         self.slots.fill(Step::Advance, advanced.answers)?;

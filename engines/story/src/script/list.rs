@@ -1,0 +1,45 @@
+//! Entries in script order, which can also be found by id.
+
+use std::collections::BTreeMap;
+
+#[derive(Debug)]
+pub(crate) struct List<T> {
+    entries: Vec<T>,
+    ids: Vec<String>,
+    indexes: BTreeMap<String, usize>,
+}
+
+impl<T> List<T> {
+    pub fn get(&self, id: &str) -> Option<&T> {
+        self.entries.get(*self.indexes.get(id)?)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, T> {
+        self.entries.iter()
+    }
+
+    /// The order in which a map is quickest to build.
+    pub fn by_id(&self) -> impl Iterator<Item = &T> {
+        self.indexes.values().filter_map(|index| self.entries.get(*index))
+    }
+
+    pub fn ids(&self) -> &[String] {
+        &self.ids
+    }
+
+    /// Finds indexes by id. While it is asked in script order it only walks on through the list.
+    pub fn finder(&self) -> impl FnMut(&str) -> Option<usize> {
+        let mut ahead = self.ids.iter().enumerate();
+        move |id| match ahead.find(|(_, it)| *it == id) {
+            Some((index, _)) => Some(index),
+            None => self.indexes.get(id).copied(),
+        }
+    }
+}
+
+impl<T> FromIterator<(String, T)> for List<T> {
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
+        let (ids, entries): (Vec<_>, _) = entries.into_iter().unzip();
+        Self { entries, indexes: ids.iter().cloned().zip(0..).collect(), ids }
+    }
+}
