@@ -12,6 +12,7 @@ mod support;
 mod bad_input;
 mod cli;
 mod cluster;
+mod drawings;
 mod durability;
 mod examples;
 mod library;

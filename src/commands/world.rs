@@ -1,7 +1,6 @@
 //! `loremesh world`
 
 mod draw;
-mod scenes;
 mod summary;
 
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! A rectangle of cells or pixels.
 
 /// Values in rows, counted from 0 at the top left. Reading or writing outside it does nothing.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Grid<T> {
     width: i32,
     height: i32,

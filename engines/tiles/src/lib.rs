@@ -14,7 +14,8 @@ mod tile;
 
 pub use art::Family;
 pub use draw::{
-    Building, Cell, Landmark, Link, Mark, Name, Overworld, Picture, Site, Style, Town, Way, cells,
+    Backdrop, Building, Cell, Landmark, Link, Mark, Name, Overworld, Picture, Site, Style, Town,
+    Way, cells,
 };
 pub use grid::Grid;
 pub use pack::{Pack, check};

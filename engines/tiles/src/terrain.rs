@@ -10,6 +10,7 @@
     Eq,
     PartialOrd,
     Ord,
+    Hash,
     strum::EnumString,
     strum::IntoStaticStr,
     strum::VariantArray,

@@ -124,6 +124,11 @@ impl World {
         })
     }
 
+    /// The world as its file has it, with its edits applied.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
     /// What a story may name in this world.
     pub fn gazetteer(&self) -> Gazetteer {
         self.snapshot.gazetteer()

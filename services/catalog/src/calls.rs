@@ -1,5 +1,6 @@
 //! The calls of the catalog service, grouped by what they act on.
 
+mod drawings;
 mod export;
 mod import;
 mod indexes;

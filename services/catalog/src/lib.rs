@@ -86,6 +86,7 @@ serve_calls! {
     save_world_story(SaveWorldStoryRequest) -> SaveWorldStoryResponse;
     list_tile_choices(ListTileChoicesRequest) -> ListTileChoicesResponse;
     choose_tile_pack(ChooseTilePackRequest) -> ChooseTilePackResponse;
+    draw_world(DrawWorldRequest) -> DrawWorldResponse;
     get_tile_pack(GetTilePackRequest) -> GetTilePackResponse;
     list_starter_kits(ListStarterKitsRequest) -> ListStarterKitsResponse;
     get_brief_prompt(GetBriefPromptRequest) -> GetBriefPromptResponse;
@@ -126,6 +127,7 @@ serve_calls! {
 serve_calls! {
     ContentService, Catalog,
     pin_setup(PinSetupRequest) -> PinSetupResponse;
+    find_tiles(FindTilesRequest) -> FindTilesResponse;
     edit_story(EditStoryRequest) -> EditStoryResponse;
     edit_world(EditWorldRequest) -> EditWorldResponse;
     {

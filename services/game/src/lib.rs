@@ -100,6 +100,7 @@ serve_calls! {
     leave_map(LeaveMapRequest) -> LeaveMapResponse;
     get_overworld(GetOverworldRequest) -> GetOverworldResponse;
     get_town(GetTownRequest) -> GetTownResponse;
+    draw_map(DrawMapRequest) -> DrawMapResponse;
     get_map(GetMapRequest) -> GetMapResponse;
     list_scene_maps(ListSceneMapsRequest) -> ListSceneMapsResponse;
     save_scene_map(SaveSceneMapRequest) -> SaveSceneMapResponse;

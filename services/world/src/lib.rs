@@ -1,5 +1,7 @@
 //! The world service: the world engine, with worlds cached by digest.
 
+mod drawings;
+
 use std::sync::Arc;
 
 use loremesh_proto::world::v1::world_evaluator_service_server::{
@@ -12,8 +14,11 @@ use loremesh_runtime::{
 use loremesh_world_engine::{self as engine, Setting, StoryOutline, World};
 use tonic::service::Routes;
 
+use crate::drawings::Drawings;
+
 struct Worlds {
     contents: Contents,
+    drawings: Drawings,
     cache: Cache<String, World>,
     stories: Cache<String, StoryOutline>,
 }
@@ -33,6 +38,7 @@ impl Documents {
 /// Makes the service.
 pub fn start(catalog: Peer) -> axum::Router {
     let worlds = Worlds {
+        drawings: Drawings::new(catalog.clone()),
         contents: Contents::new(catalog),
         cache: Cache::default(),
         stories: Cache::default(),
@@ -52,6 +58,7 @@ serve_calls! {
     act(ActRequest) -> ActResponse;
     show(ShowRequest) -> ShowResponse;
     board(BoardRequest) -> BoardResponse;
+    draw(DrawRequest) -> DrawResponse;
     describe(DescribeRequest) -> DescribeResponse;
 }
 
@@ -114,6 +121,23 @@ impl Worlds {
     async fn board(&self, request: BoardRequest) -> Result<BoardResponse> {
         let documents = self.documents(&request.world_digest, &request.story_digest).await?;
         Ok(engine::board(documents.setting(), request)?)
+    }
+
+    async fn draw(&self, request: DrawRequest) -> Result<DrawResponse> {
+        let map = request.map.unwrap_or_default();
+        let world = self.world(&map.world_digest).await?;
+        let describe = DescribeRequest {
+            world_digest: map.world_digest.clone(),
+            story_digest: map.story_digest.clone(),
+            state: map.state.clone(),
+        };
+        let season = self.describe(describe).await?.view.unwrap_or_default().season;
+        let shown = self.show(map).await?;
+        let drawing = match world {
+            Some(world) => Some(self.drawings.draw(&world, &shown, &season).await?),
+            None => None,
+        };
+        Ok(DrawResponse { drawing })
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {

@@ -3,17 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use loremesh_cartography::{family, written};
 use loremesh_catalog::Authored;
 use loremesh_diagnostics::did_you_mean;
 use loremesh_text::fold;
 use loremesh_tiles::{Pack, Style};
 use loremesh_world_engine::World;
 use loremesh_world_engine::file::land::Place;
-use loremesh_world_engine::file::snapshot::Snapshot;
 use loremesh_world_engine::site_map::{Look, SiteMap, Size};
-use serde::Deserialize;
 
-use super::{noted, read_world, scenes, write};
+use super::{noted, read_world, write};
 use crate::files::Input;
 
 #[derive(clap::Args)]
@@ -35,30 +34,26 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-#[derive(Deserialize)]
-struct Stored {
-    snapshot: Snapshot,
-}
-
 pub fn run(Arguments { world, place, tiles, look, seed, out }: Arguments) -> Result<()> {
     let (world, _) = read_world(&world)?;
     let pack = tiles.as_deref().map(read_pack).transpose()?;
-    let Stored { snapshot } = loremesh_diagnostics::load(&world.content)?;
-    let style = Style { family: scenes::family(&snapshot.kit), pack: pack.as_ref() };
+    let loaded = World::load(&world.content)?;
+    let snapshot = loaded.snapshot();
+    let style = Style { family: family(&snapshot.kit), pack: pack.as_ref() };
     let Some(place) = place else {
-        return write(&scenes::overworld(&world.name, &snapshot)?.draw(style).png()?, Some(&out));
+        return write(&written::overworld(&world.name, snapshot)?.draw(style).png()?, Some(&out));
     };
     let place = find(&snapshot.land().places, &place)?;
-    let own_map = World::load(&world.content)?.site_map(&place.id, seed);
+    let own_map = loaded.site_map(&place.id, seed);
     let picture = match (own_map, look, snapshot.towns.get(&place.id)) {
-        (Some(map), None, _) => scenes::site(&map)?.draw(style),
+        (Some(map), None, _) => written::site(&map)?.draw(style),
         (Some(by_hand), Some(look), _) if by_hand.areas.is_empty() => {
-            scenes::site(&SiteMap { look, ..by_hand })?.draw(style)
+            written::site(&SiteMap { look, ..by_hand })?.draw(style)
         }
         (_, Some(look), _) => {
-            scenes::site(&SiteMap::generate(seed, &place.name, look, Size::default()))?.draw(style)
+            written::site(&SiteMap::generate(seed, &place.name, look, Size::default()))?.draw(style)
         }
-        (None, None, Some(town)) => scenes::town(place, town)?.draw(style),
+        (None, None, Some(town)) => written::town(place, town)?.draw(style),
         (None, None, None) => bail!(
             "{:?} is not a settlement and has no map; --look draws the map that a GM could open there",
             place.name

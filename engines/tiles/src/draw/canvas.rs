@@ -30,6 +30,10 @@ impl Canvas {
         Self { pixels: Grid::filled(width * detail, height * detail, tiles.colour(b'L')), detail }
     }
 
+    pub fn into_pixels(self) -> Grid<Colour> {
+        self.pixels
+    }
+
     /// Lays a colour on one dot.
     pub fn wash(&mut self, x: i32, y: i32, colour: Colour) {
         self.fill(x, y, |_, _| colour);

@@ -15,7 +15,7 @@ mod town;
 use loremesh_diagnostics::{Code, Fault};
 
 pub use self::overworld::{Landmark, Mark, Overworld};
-pub use self::picture::Picture;
+pub use self::picture::{Backdrop, Picture};
 pub use self::routes::{Link, Way};
 pub use self::site::Site;
 pub use self::style::Style;
@@ -30,7 +30,7 @@ const LONGEST_SIDE: u32 = 256;
 pub type Cell = (u8, u8);
 
 /// Words to write across a part of a map, such as a region or a room.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Name {
     pub text: String,
     pub at: Cell,

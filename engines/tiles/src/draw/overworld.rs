@@ -6,7 +6,7 @@ use super::labels::Labels;
 use super::lettering::Voice;
 use super::routes::Routes;
 use super::style::Tileset;
-use super::{Cell, Link, Name, Picture, Style, middle, soften};
+use super::{Backdrop, Cell, Link, Name, Picture, Style, middle, soften};
 use crate::chance::{below, pick, roll};
 use crate::colour::Colour;
 use crate::grid::{SIDES, area};
@@ -27,7 +27,7 @@ const OUTSKIRTS: [(i32, i32); 10] = [
     (18, 7),
 ];
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Overworld {
     pub title: String,
     pub ground: Grid<Terrain>,
@@ -37,14 +37,14 @@ pub struct Overworld {
     pub party: Option<Cell>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Landmark {
     pub name: Name,
     pub mark: Mark,
 }
 
 /// What a landmark is. When names do not all fit, the later kinds keep theirs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mark {
     Ruin,
     Site,
@@ -55,15 +55,25 @@ pub enum Mark {
 impl Overworld {
     pub fn draw(&self, style: Style) -> Picture {
         let tiles = style.outdoors();
-        let mut canvas = Canvas::new(&self.ground, &tiles);
+        self.label(Labels::new(self.paint(&tiles).0, &tiles, &self.title))
+    }
+
+    pub fn backdrop(&self, style: Style) -> Backdrop {
+        let tiles = style.outdoors();
+        let (canvas, routes) = self.paint(&tiles);
+        Backdrop { ways: routes.paths, ..Backdrop::of(canvas, &tiles) }
+    }
+
+    fn paint(&self, tiles: &Tileset) -> (Canvas, Routes) {
+        let mut canvas = Canvas::new(&self.ground, tiles);
         let dots = soften::softly(&self.ground, 5.0, Terrain::is_water);
-        self.paint_ground(&mut canvas, &tiles, &dots);
+        self.paint_ground(&mut canvas, tiles, &dots);
         let routes = Routes::find(&self.links, &self.ground, &dots);
-        routes.draw(&mut canvas, &tiles, &dots);
-        self.scenery(&tiles, &dots, &routes).draw(&mut canvas);
-        routes.draw_trails(&mut canvas, &tiles);
-        self.places(&tiles, &dots).draw(&mut canvas);
-        self.label(Labels::new(canvas, &tiles, &self.title))
+        routes.draw(&mut canvas, tiles, &dots);
+        self.scenery(tiles, &dots, &routes).draw(&mut canvas);
+        routes.draw_trails(&mut canvas, tiles);
+        self.places(tiles, &dots).draw(&mut canvas);
+        (canvas, routes)
     }
 
     fn paint_ground(&self, canvas: &mut Canvas, tiles: &Tileset, dots: &Grid<Terrain>) {

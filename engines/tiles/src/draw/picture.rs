@@ -4,11 +4,31 @@ use std::collections::BTreeMap;
 
 use loremesh_diagnostics::{Code, Fault};
 
+use super::Cell;
+use super::canvas::Canvas;
+use super::style::Tileset;
 use crate::Grid;
 use crate::colour::Colour;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Picture(pub(crate) Grid<Colour>);
+
+/// A map's cells and no more, for a client to write its own names on.
+#[derive(Debug)]
+pub struct Backdrop {
+    pub picture: Picture,
+    /// The colour of windows and lamps, as `#rrggbb`.
+    pub lamplight: String,
+    /// The cells that each of an overworld's ways passes through.
+    pub ways: Vec<Vec<Cell>>,
+}
+
+impl Backdrop {
+    pub(super) fn of(canvas: Canvas, tiles: &Tileset) -> Self {
+        let lamplight = tiles.colour(b'P').hex();
+        Self { picture: Picture(canvas.into_pixels()), lamplight, ways: Vec::new() }
+    }
+}
 
 impl Picture {
     /// The picture as a PNG file, with a palette if it has few enough colours for one.

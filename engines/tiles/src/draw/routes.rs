@@ -16,7 +16,7 @@ use crate::{Grid, Terrain};
 const SEARCH_LIMIT: u32 = 300_000;
 
 /// How a link is travelled.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Way {
     Road,
     SeaLane,
@@ -24,7 +24,7 @@ pub enum Way {
     Trail,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Link {
     pub from: Cell,
     pub to: Cell,
@@ -35,11 +35,13 @@ pub struct Link {
 pub(super) struct Routes {
     /// Each dot's way, and how far along it the dot is.
     lines: Grid<Option<(Way, u8)>>,
+    /// The cells that each way passes through.
+    pub paths: Vec<Vec<Cell>>,
 }
 
 impl Routes {
     pub fn find(links: &[Link], cells: &Grid<Terrain>, dots: &Grid<Terrain>) -> Self {
-        let mut routes = Self { lines: dots.map(|_| None) };
+        let mut routes = Self { lines: dots.map(|_| None), paths: Vec::new() };
         let (mut trodden, mut searched) = (BTreeSet::new(), 0);
         let mut links = links.to_vec();
         links.sort_by_key(|link| (link.way, squared_length(link.from, link.to)));
@@ -49,7 +51,8 @@ impl Routes {
             let path = (!in_space).then(|| search(link, cells, &trodden, &mut searched)).flatten();
             let path = path.unwrap_or_else(|| vec![link.from, link.to]);
             routes.trace(&path, link.way, if in_space { 0.0 } else { 4.0 });
-            trodden.extend(path.into_iter().map(|cell| (cell, link.way)));
+            trodden.extend(path.iter().map(|cell| (*cell, link.way)));
+            routes.paths.push(path);
         }
         routes
     }

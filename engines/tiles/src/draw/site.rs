@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Crowd};
 use super::labels::Labels;
 use super::lettering::Voice;
 use super::style::Tileset;
-use super::{Cell, Name, Picture, Style, ground, middle, soften};
+use super::{Backdrop, Cell, Name, Picture, Style, ground, middle, soften};
 use crate::Grid;
 use crate::chance::below;
 use crate::colour::Colour;
@@ -15,7 +15,7 @@ const WALL_HEIGHT: i32 = 11;
 /// The kinds of prop that give light: a lamp, and the way out.
 const LIGHTS: [u8; 2] = [3, 5];
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Site {
     pub title: String,
     /// One of the eleven looks, such as `cave_ice`.
@@ -38,7 +38,19 @@ enum Surface {
 impl Site {
     pub fn draw(&self, style: Style) -> Picture {
         let tiles = style.below_ground(&self.look);
-        let mut canvas = Canvas::new(&self.ground, &tiles);
+        let mut labels = Labels::new(self.paint(&tiles), &tiles, &self.title);
+        self.props.iter().for_each(|(_, at)| labels.keep_clear(middle(*at)));
+        self.names.iter().for_each(|name| labels.across(&name.text, middle(name.at), Voice::Small));
+        labels.finish()
+    }
+
+    pub fn backdrop(&self, style: Style) -> Backdrop {
+        let tiles = style.below_ground(&self.look);
+        Backdrop::of(self.paint(&tiles), &tiles)
+    }
+
+    fn paint(&self, tiles: &Tileset) -> Canvas {
+        let mut canvas = Canvas::new(&self.ground, tiles);
         let dots = self.surfaces();
         ground::lay(&mut canvas, &dots, |surface| {
             tiles.variants(match surface {
@@ -47,14 +59,10 @@ impl Site {
                 Surface::Liquid => "dn_liquid",
             })
         });
-        self.raise_walls(&mut canvas, &tiles, &dots);
-        self.light(&mut canvas, &tiles, &dots);
-        self.furnish(&tiles).draw(&mut canvas);
-
-        let mut labels = Labels::new(canvas, &tiles, &self.title);
-        self.props.iter().for_each(|(_, at)| labels.keep_clear(middle(*at)));
-        self.names.iter().for_each(|name| labels.across(&name.text, middle(name.at), Voice::Small));
-        labels.finish()
+        self.raise_walls(&mut canvas, tiles, &dots);
+        self.light(&mut canvas, tiles, &dots);
+        self.furnish(tiles).draw(&mut canvas);
+        canvas
     }
 
     fn is_cave(&self) -> bool {

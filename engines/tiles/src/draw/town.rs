@@ -4,14 +4,14 @@ use super::canvas::{Canvas, Crowd};
 use super::labels::Labels;
 use super::lettering::Voice;
 use super::style::Tileset;
-use super::{Cell, Picture, Style, ground, middle, soften};
+use super::{Backdrop, Cell, Picture, Style, ground, middle, soften};
 use crate::Grid;
 use crate::chance::{below, pick, roll};
 use crate::colour::Colour;
 use crate::grid::area;
 use crate::tile::CELL;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Town {
     pub title: String,
     /// `s` street, `q` square, `p` path, `f` field, `b` bridge, `~` water, `t` tree, `w` well and
@@ -23,7 +23,7 @@ pub struct Town {
     pub props: Vec<(String, Cell)>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Building {
     pub corner: Cell,
     pub width: u8,
@@ -50,23 +50,7 @@ enum Surface {
 impl Town {
     pub fn draw(&self, style: Style) -> Picture {
         let tiles = style.outdoors();
-        let mut canvas = Canvas::new(&self.ground, &tiles);
-        self.pave(&mut canvas, &tiles);
-        // No sound layout has buildings that overlap, and drawing such a one would take for ever.
-        let mut room = self.ground.width() * self.ground.height();
-        let mut built = self.ground.map(|_| false);
-        for building in &self.buildings {
-            let (left, top, width, height) = building.block();
-            room = room.saturating_sub(width * height);
-            if room >= 0 {
-                building.draw(&mut canvas, &tiles);
-                area(width, height).for_each(|(x, y)| built.set(left + x, top + y, true));
-                built.set(building.door.0.into(), building.door.1.into(), true);
-            }
-        }
-        self.furnish(&tiles, &built).draw(&mut canvas);
-
-        let mut labels = Labels::new(canvas, &tiles, &self.title);
+        let mut labels = Labels::new(self.paint(&tiles), &tiles, &self.title);
         for building in &self.buildings {
             let (left, top, width, _) = building.block();
             let ridge = (left * CELL + width * CELL / 2, top * CELL + 9);
@@ -77,6 +61,30 @@ impl Town {
             }
         }
         labels.finish()
+    }
+
+    pub fn backdrop(&self, style: Style) -> Backdrop {
+        let tiles = style.outdoors();
+        Backdrop::of(self.paint(&tiles), &tiles)
+    }
+
+    fn paint(&self, tiles: &Tileset) -> Canvas {
+        let mut canvas = Canvas::new(&self.ground, tiles);
+        self.pave(&mut canvas, tiles);
+        // No sound layout has buildings that overlap, and drawing such a one would take for ever.
+        let mut room = self.ground.width() * self.ground.height();
+        let mut built = self.ground.map(|_| false);
+        for building in &self.buildings {
+            let (left, top, width, height) = building.block();
+            room = room.saturating_sub(width * height);
+            if room >= 0 {
+                building.draw(&mut canvas, tiles);
+                area(width, height).for_each(|(x, y)| built.set(left + x, top + y, true));
+                built.set(building.door.0.into(), building.door.1.into(), true);
+            }
+        }
+        self.furnish(tiles, &built).draw(&mut canvas);
+        canvas
     }
 
     fn surfaces(&self) -> Grid<Surface> {

@@ -6,7 +6,9 @@ pub(crate) mod ids;
 mod image;
 mod sheet;
 
-use loremesh_diagnostics::{At, MAX_PROBLEMS, Report, Shape, Source, did_you_mean};
+use loremesh_diagnostics::{
+    At, Checked, Code, Fault, MAX_PROBLEMS, Report, Shape, Source, did_you_mean,
+};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
@@ -25,6 +27,26 @@ pub struct Pack {
     /// The file's JSON, without the tiles that were dropped.
     pub content: Vec<u8>,
     pub(crate) tiles: Tiles,
+}
+
+impl Pack {
+    /// Reads a pack that was accepted before.
+    pub fn load(content: &[u8]) -> Result<Self, Fault> {
+        let checked = Source::parse(content)
+            .map_or_else(Checked::refused, |source| source.check(|report| check(report, &source)));
+        checked.accept(Code::DamagedData, "the stored tile pack").map(|(pack, _)| pack)
+    }
+
+    /// The pack with its tiles for this season in place of the plain ones.
+    pub fn in_season(mut self, season: &str) -> Self {
+        let suffix = format!("@{season}");
+        let seasonal = self.tiles.iter().filter_map(|(id, variants)| {
+            Some((id.strip_suffix(&suffix)?.to_owned(), variants.clone()))
+        });
+        let seasonal: Vec<_> = seasonal.collect();
+        self.tiles.extend(seasonal);
+        self
+    }
 }
 
 // Each part is read on its own, so that a broken one hides no problem of another.

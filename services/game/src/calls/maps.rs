@@ -1,9 +1,12 @@
 //! Idling, walks and maps. The world decides each; a change is an entry, and goes back like a turn.
 
+use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::*;
 use loremesh_proto::world::v1::act_request::Act;
-use loremesh_proto::world::v1::{ActRequest, Goal, ShowRequest, ShowResponse, Subject, Trip};
-use loremesh_runtime::Result;
+use loremesh_proto::world::v1::{
+    ActRequest, DrawRequest, Goal, ShowRequest, ShowResponse, Subject, Trip,
+};
+use loremesh_runtime::{Error, Result};
 use prost::Message;
 
 use crate::Games;
@@ -97,6 +100,21 @@ impl Games {
         Ok(GetMapResponse { map: shown.map })
     }
 
+    pub(crate) async fn draw_map(&self, request: DrawMapRequest) -> Result<DrawMapResponse> {
+        let subject = match request.kind() {
+            MapKind::Overworld => Subject::Overworld,
+            MapKind::Town => Subject::Town,
+            MapKind::Site => Subject::Map,
+            MapKind::Unspecified => {
+                let message = "kind must be MAP_KIND_OVERWORLD, MAP_KIND_TOWN or MAP_KIND_SITE";
+                return Err(Error::new(Code::InvalidArgument, message));
+            }
+        };
+        let map = Some(self.at_head(&request.game_id, subject, request.gm_view).await?);
+        let drawn = self.evaluators.world().draw(DrawRequest { map }).await?.into_inner();
+        Ok(DrawMapResponse { drawing: drawn.drawing })
+    }
+
     pub(crate) async fn list_scene_maps(
         &self,
         request: ListSceneMapsRequest,
@@ -112,16 +130,20 @@ impl Games {
         gm_view: bool,
         goal: Option<Goal>,
     ) -> Result<ShowResponse> {
+        let request = ShowRequest { goal, ..self.at_head(game_id, subject, gm_view).await? };
+        Ok(self.evaluators.world().show(request).await?.into_inner())
+    }
+
+    async fn at_head(&self, game_id: &str, subject: Subject, gm_view: bool) -> Result<ShowRequest> {
         let Position { game, entry, .. } = self.store.head(&GameKey::named(game_id)?).await?;
-        let request = ShowRequest {
+        Ok(ShowRequest {
             world_digest: game.world_digest,
             story_digest: game.story_digest,
             state: entry.states.world,
             subject: subject.into(),
             gm_view,
-            goal,
-        };
-        Ok(self.evaluators.world().show(request).await?.into_inner())
+            goal: None,
+        })
     }
 
     async fn act<R: Message + Default>(

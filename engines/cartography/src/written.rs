@@ -1,76 +1,34 @@
-//! What there is to draw in a world.
+//! A world as its author made it, with names and with the party at its start.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use loremesh_diagnostics::Fault;
-use loremesh_tiles::{
-    Building, Family, Landmark, Link, Mark, Name, Overworld, Site, Terrain, Town, Way, cells,
-};
+use loremesh_tiles::{Building, Family, Overworld, Site, Town, cells};
 use loremesh_world_engine::file::edits::Lock;
 use loremesh_world_engine::file::grid::Cell;
-use loremesh_world_engine::file::kit::{Crosses, Kit, TerrainKind};
 use loremesh_world_engine::file::land::Place;
 use loremesh_world_engine::file::snapshot::Snapshot;
 use loremesh_world_engine::file::town::{self, BuildingKind};
 use loremesh_world_engine::site_map::{Look, SiteMap, WAY_OUT};
 
-/// A kit with no family takes that of the starter kit with its id.
-pub fn family(kit: &Kit) -> Option<Family> {
-    Some(match (&kit.family, kit.id.as_str()) {
-        (Some(family), _) => family.parse().ok()?,
-        (_, "high_fantasy") => Family::Fantasy,
-        (_, "wuxia_xianxia") => Family::Wuxia,
-        (_, "modern_day" | "modern_supernatural") => Family::Modern,
-        (_, "the_1920s") => Family::JazzAge,
-        (_, "cyberpunk" | "space_opera") => Family::Scifi,
-        (_, "post_apocalyptic") => Family::Wasteland,
-        _ => return None,
-    })
-}
+use crate::family;
+use crate::land::{Land, name};
 
 pub fn overworld(title: &str, snapshot: &Snapshot) -> Result<Overworld, Fault> {
-    let (land, kit) = (snapshot.land(), &snapshot.kit);
-    let looks: Vec<_> = land.terrain.iter().map(|id| look(id, kit)).collect();
-    let ground = cells((land.width, land.height), &land.ground, |cell| {
-        cell.to_digit(36).and_then(|index| looks.get(index as usize)).copied().unwrap_or_default()
-    })?;
-    let places: BTreeMap<_, _> = land.places.iter().map(|it| (it.id.as_str(), it)).collect();
-    let link = |link: &loremesh_world_engine::file::land::Link| {
-        let way = match kit.travel.iter().find(|way| way.id == link.way).map(|way| way.crosses) {
-            Some(Crosses::Water) => Way::SeaLane,
-            Some(Crosses::Any) => Way::Trail,
-            Some(Crosses::Open) | None => Way::Road,
-        };
-        let end = |id: &str| cell(places.get(id)?.at);
-        Some(Link { from: end(&link.from)?, to: end(&link.to)?, way })
-    };
-    let mut links: Vec<_> = land.links.iter().filter_map(link).collect();
+    let land = Land::of(snapshot);
+    let settlements = || snapshot.land().places.iter().filter(|place| place.rank.is_some());
+    let places = settlements().chain(sites(snapshot, |place| land.parent(place)));
+    let bare = land.overworld(snapshot.land().links.iter(), places.map(|place| (place, false)))?;
 
-    let mut landmarks = Vec::new();
-    let mut mark = |text: &str, at, mark| {
-        landmarks.extend(name(text, at).map(|name| Landmark { name, mark }));
-    };
     let mut regions = BTreeMap::<_, Vec<_>>::new();
-    let parent = |place: &Place| places.get(place.parent_id.as_deref()?).copied();
-    for (place, rank) in land.places.iter().filter_map(|place| Some((place, place.rank?))) {
-        let tier = rank.saturating_mul(3) / kit.sizes.len().saturating_sub(1).max(1);
-        mark(&place.name, place.at, Mark::Settlement(tier.min(3) as u8));
-        parent(place).inspect(|region| regions.entry(&region.name).or_default().push(place.at));
+    for place in settlements() {
+        land.parent(place).inspect(|it| regions.entry(&it.name).or_default().push(place.at));
     }
-    for site in sites(snapshot, parent) {
-        let is_ruin = Look::told_by(&site.name, &site.tags, false) == Some(Look::DungeonTemple);
-        mark(&site.name, site.at, if is_ruin { Mark::Ruin } else { Mark::Site });
-        let home = parent(site).filter(|parent| parent.is_settlement());
-        let ends = home.and_then(|home| cell(home.at)).zip(cell(site.at));
-        links.extend(ends.map(|(from, to)| Link { from, to, way: Way::Trail }));
-    }
-    snapshot.history.lost.iter().for_each(|lost| mark(&lost.name, lost.at, Mark::Ruin));
-
     // A region's name lies among its settlements. One that is the whole map needs none.
     let named = regions.iter().filter(|_| regions.len() > 1);
     let regions = named.filter_map(|(text, settlements)| name(text, mean(settlements)?)).collect();
-    let party = places.get(land.start_id.as_str()).and_then(|start| cell(start.at));
-    Ok(Overworld { title: title.to_owned(), ground, links, landmarks, regions, party })
+    let party = land.place(&snapshot.land().start_id).and_then(|start| cell(start.at));
+    Ok(Overworld { title: title.to_owned(), regions, party, ..bare })
 }
 
 /// The town by day, when people are at work or in the square.
@@ -143,22 +101,8 @@ fn sites<'w>(
     })
 }
 
-fn look(id: &str, kit: &Kit) -> Terrain {
-    let kind = kit.terrain.iter().flatten().find(|terrain| terrain.id == id).map(|it| it.kind);
-    match (Terrain::named(id), kind) {
-        (Some(look), _) => look,
-        (None, Some(TerrainKind::Water)) => Terrain::Sea,
-        (None, Some(TerrainKind::Barrier)) => Terrain::Mountains,
-        (None, Some(TerrainKind::Open) | None) => Terrain::Grass,
-    }
-}
-
 fn cell(Cell { x, y }: Cell) -> Option<loremesh_tiles::Cell> {
-    Some((x.try_into().ok()?, y.try_into().ok()?))
-}
-
-fn name(text: &str, at: Cell) -> Option<Name> {
-    Some(Name { text: text.to_owned(), at: cell(at)? })
+    crate::cell(x, y)
 }
 
 fn mean(cells: &[Cell]) -> Option<Cell> {
