@@ -1,0 +1,6 @@
+# It has no rights, and no pod gets its token.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "loremesh.metadata" (list . "pods") | nindent 2 }}
+automountServiceAccountToken: false
