@@ -55,9 +55,17 @@ start_redis() {
   export TEST_REDIS_URL=redis://127.0.0.1:$port
 }
 
-# start_six_services BINARY: sets $gateway to its URL.
+# start_six_services BINARY: sets $gateway to its URL, and LOREMESH_KEY to its admin's key.
 start_six_services() {
-  local service url settings=("LOREMESH_DATABASE__URL=$TEST_POSTGRES_URL" "LOREMESH_REDIS__URL=$TEST_REDIS_URL")
+  LOREMESH_KEY=$(openssl rand -hex 24)
+  export LOREMESH_KEY
+  local service url settings=(
+    "LOREMESH_DATABASE__URL=$TEST_POSTGRES_URL"
+    "LOREMESH_REDIS__URL=$TEST_REDIS_URL"
+    "LOREMESH_MESH__SECRET=$(openssl rand -hex 24)"
+    "LOREMESH_KEYS__ADMIN=$LOREMESH_KEY"
+    LOREMESH_LIMITS__CALLS_PER_SECOND=0
+  )
   for service in catalog rules story world game gateway; do
     env "${settings[@]}" "$1" serve "$service" --listen 127.0.0.1:0 >"$scratch/$service" &
     started+=($!)
