@@ -60,7 +60,8 @@ pub async fn whole(settings: &Settings) -> Result<Router> {
     let story = Peer::local(loremesh_story::start(catalog.clone()));
     let world = Peer::local(loremesh_world::start(catalog.clone()));
     let peers = loremesh_game::Peers { catalog, rules, story, world };
-    let game = Peer::local(start_game(&location, peers.clone()).await?);
+    let game =
+        Peer::local(loremesh_game::start(&location, peers.clone(), &settings.narrator).await?);
     start_gateway(peers, game)
 }
 
@@ -87,7 +88,7 @@ pub async fn one(service: Service, settings: &Settings) -> Result<Router> {
         Service::Rules => Ok(loremesh_rules::start(peers.catalog, shared_cache(settings)?)),
         Service::Story => Ok(loremesh_story::start(peers.catalog)),
         Service::World => Ok(loremesh_world::start(peers.catalog)),
-        Service::Game => start_game(&location(settings), peers).await,
+        Service::Game => loremesh_game::start(&location(settings), peers, &settings.narrator).await,
     }
 }
 
@@ -107,12 +108,6 @@ fn shared_cache(settings: &Settings) -> Result<Option<SharedCache>> {
     let url = settings.redis.url.as_ref();
     let cache = url.map(|url| SharedCache::new(&url.0, Duration::from_millis(timeout_ms.into())));
     cache.transpose().context("wrong setting: redis.url")
-}
-
-async fn start_game(location: &Location, peers: loremesh_game::Peers) -> Result<Router> {
-    loremesh_game::start(location, peers)
-        .await
-        .with_context(|| format!("games cannot be kept in {location}"))
 }
 
 fn start_gateway(peers: loremesh_game::Peers, game: Peer) -> Result<Router> {

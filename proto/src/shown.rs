@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use prost_types::Value;
 use prost_types::value::Kind;
 
-use crate::game::v1::{GetPartyResponse, ListCatalogEntriesResponse};
+use crate::game::v1::{GetPartyResponse, ListCatalogEntriesResponse, Telling, Turn};
 use crate::rules::v1::*;
+use crate::turn::v1::{Segment, segment};
 
 /// A view, or a part of one, that holds display strings. Ids, refs and people's names are none.
 pub trait Shown {
@@ -48,6 +49,17 @@ impl Shown for Value {
     }
 }
 
+impl Shown for Segment {
+    fn gather<'v>(&'v mut self, texts: &mut Vec<&'v mut String>) {
+        match &mut self.kind {
+            Some(segment::Kind::Check(check)) => check.skill.gather(texts),
+            Some(segment::Kind::Item(change)) => change.item.gather(texts),
+            Some(segment::Kind::Sheet(change)) => change.target.gather(texts),
+            _ => {}
+        }
+    }
+}
+
 macro_rules! shown {
     ($($view:ty: $($field:ident),+;)*) => {$(
         impl Shown for $view {
@@ -61,6 +73,8 @@ macro_rules! shown {
 shown! {
     GetPartyResponse: members, labels;
     ListCatalogEntriesResponse: catalogs, entries;
+    Turn: segments;
+    Telling: segments;
     CatalogInfo: label, filters;
     CatalogEntry: label, summary, filters;
     Member: bag, bag_totals;

@@ -14,6 +14,7 @@ mod write;
 
 pub use narration::Narration;
 pub use read::{Flaw, MAX_BODY_LENGTH, MAX_TAGS, Token, read};
+pub use reasoning::said;
 pub use seamed::Seamed;
 pub use write::Tag;
 

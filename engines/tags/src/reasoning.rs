@@ -50,6 +50,15 @@ pub(crate) fn split(reply: &str) -> Vec<Stretch<'_>> {
     stretches
 }
 
+/// A model's answer without its reasoning.
+pub fn said(answer: &str) -> String {
+    let said = split(answer).into_iter().filter_map(|stretch| match stretch {
+        Stretch::Said(text) => Some(text),
+        Stretch::Reasoning(_) => None,
+    });
+    said.collect()
+}
+
 /// Whether `text` is the start of a marker.
 pub(crate) fn may_be_marker(text: &str) -> bool {
     let starts =

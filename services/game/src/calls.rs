@@ -17,12 +17,13 @@ mod world_edits;
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result};
 
-pub(crate) use self::table::not_served;
+pub(crate) use self::table::{allowed_speaker, member};
+pub(crate) use self::turns::MESSAGE_BYTES;
 
 const LONGEST_NAME: usize = 200;
 
 /// Refuses a field that is longer than `limit` bytes.
-fn within_limit(field: &str, text: &str, limit: usize) -> Result<()> {
+pub(crate) fn within_limit(field: &str, text: &str, limit: usize) -> Result<()> {
     if text.len() > limit {
         return Err(Error::new(
             Code::Limit,
@@ -33,7 +34,7 @@ fn within_limit(field: &str, text: &str, limit: usize) -> Result<()> {
 }
 
 /// Refuses a name that is too long, or not one line of text.
-fn check_name(field: &str, name: &str) -> Result<()> {
+pub(crate) fn check_name(field: &str, name: &str) -> Result<()> {
     within_limit(field, name, LONGEST_NAME)?;
     if name.contains(loremesh_text::is_control) {
         return Err(Error::new(

@@ -4,25 +4,34 @@
 //! knows no game rules, and it alone writes play: once per change, in one transaction.
 
 mod calls;
+mod detached;
 mod edits;
 mod evaluators;
 mod moves;
+mod narrator;
 mod store;
 mod turn;
+mod watch;
 
+use std::sync::{Arc, Weak};
+
+use anyhow::Context;
 use futures_util::stream::BoxStream;
+use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
 use loremesh_proto::game::v1::game_service_server::{GameService, GameServiceServer};
 use loremesh_proto::game::v1::*;
 use loremesh_runtime::{
-    Contents, Exposure, Peer, Readiness, Translator, limits, node, serve_calls,
+    Contents, Error, Exposure, Peer, Readiness, Translator, limits, node, serve_calls, settings,
 };
-use loremesh_store::{Db, Location, StoreError};
+use loremesh_store::{Db, Location};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
 use crate::evaluators::Evaluators;
+use crate::narrator::Narrator;
 use crate::store::Store;
+use crate::watch::Feeds;
 
 /// The services that this one calls.
 #[derive(Clone)]
@@ -39,22 +48,44 @@ struct Games {
     contents: Contents,
     translator: Translator,
     evaluators: Evaluators,
+    library: CatalogServiceClient<Peer>,
+    narrator: Narrator,
+    feeds: Feeds,
+    this: Weak<Self>,
+}
+
+impl Games {
+    /// The service, for work that outlives a call.
+    fn shared(&self) -> Result<Arc<Self>, Error> {
+        self.this.upgrade().ok_or_else(|| Error::internal("the game service has been dropped"))
+    }
 }
 
 /// Opens the game database, and makes the service.
-pub async fn start(location: &Location, peers: Peers) -> Result<axum::Router, StoreError> {
-    let db = Db::open(location, &store::SCHEMA).await?;
+pub async fn start(
+    location: &Location,
+    peers: Peers,
+    narrator: &settings::Narrator,
+) -> anyhow::Result<axum::Router> {
+    let narrator = Narrator::new(narrator)?;
+    let db = Db::open(location, &store::SCHEMA).await;
+    let db = db.with_context(|| format!("games cannot be kept in {location}"))?;
     let store = Store::new(db.clone());
     tokio::spawn(store.clone().sweep_for_ever());
-    let games = Games {
+    let games = Arc::new_cyclic(|this| Games {
         store,
+        library: CatalogServiceClient::new(peers.catalog.clone()),
+        narrator,
+        feeds: Feeds::default(),
+        this: this.clone(),
         catalog: ContentServiceClient::new(peers.catalog.clone()),
         translator: Translator::new(peers.catalog.clone()),
         contents: Contents::new(peers.catalog),
         evaluators: Evaluators::new(peers.rules, peers.story, peers.world),
-    };
-    let routes =
-        Routes::new(GameServiceServer::new(games).max_decoding_message_size(limits::MESSAGE_BYTES));
+    });
+    let routes = Routes::new(
+        GameServiceServer::from_arc(games).max_decoding_message_size(limits::MESSAGE_BYTES),
+    );
     Ok(node(
         "game",
         Exposure::Internal,
@@ -120,16 +151,16 @@ serve_calls! {
 
         async fn play_turn(
             &self,
-            _: Request<PlayTurnRequest>,
+            request: Request<PlayTurnRequest>,
         ) -> Result<Response<Self::PlayTurnStream>, Status> {
-            Err(calls::not_served().into())
+            Ok(Response::new(self.stream_turn(request.into_inner())?))
         }
 
         async fn watch_game(
             &self,
-            _: Request<WatchGameRequest>,
+            request: Request<WatchGameRequest>,
         ) -> Result<Response<Self::WatchGameStream>, Status> {
-            Err(calls::not_served().into())
+            Ok(Response::new(self.stream_changes(request.into_inner())?))
         }
     }
 }

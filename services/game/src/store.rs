@@ -8,22 +8,30 @@ mod history;
 mod idle;
 mod party_edits;
 mod receipts;
+mod revisions;
+mod said;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result, tenant};
-use loremesh_store::{Db, Schema, Statement, sql};
+use loremesh_store::{Db, Notices, Schema, Statement, sql};
 
 pub(crate) use self::drafts::NewDraft;
 pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY};
 pub(crate) use self::games::{Change, GameRow, NewEntry};
 pub(crate) use self::history::TurnRow;
 pub(crate) use self::receipts::Once;
+pub(crate) use self::revisions::Pulse;
 
-pub(crate) const SCHEMA: Schema =
-    Schema { service: "game", migrations: &[include_str!("../migrations/0001_games.sql")] };
+pub(crate) const SCHEMA: Schema = Schema {
+    service: "game",
+    migrations: &[
+        include_str!("../migrations/0001_games.sql"),
+        include_str!("../migrations/0004_table.sql"),
+    ],
+};
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
 /// An expired draft is kept for a while, so that a late commit hears why it failed.
@@ -32,10 +40,11 @@ const EXPIRED_DRAFT_KEPT: Duration = Duration::from_secs(3600);
 #[derive(Clone)]
 pub(crate) struct Store {
     db: Db,
+    notices: Notices,
 }
 
 /// A game's id within its tenant.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct GameKey {
     tenant: Arc<str>,
     pub id: String,
@@ -65,6 +74,11 @@ impl GameKey {
         sql(text).text(&self.tenant).text(&self.id)
     }
 
+    /// What notices of this game's changes are sent under.
+    fn topic(&self) -> String {
+        format!("{} {}", self.id, self.tenant)
+    }
+
     fn unknown(&self) -> Error {
         Error::new(Code::UnknownGame, format!("there is no game {:?}", self.id))
     }
@@ -72,7 +86,7 @@ impl GameKey {
 
 impl Store {
     pub fn new(db: Db) -> Self {
-        Self { db }
+        Self { notices: Notices::start(&db), db }
     }
 
     pub async fn sweep_for_ever(self) {

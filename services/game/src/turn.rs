@@ -8,4 +8,4 @@ mod telling;
 
 pub(crate) use self::route::{Closed, Opening, Route};
 pub(crate) use self::tags::is_routed;
-pub(crate) use self::telling::{is_blank, spoken_text, tell, told_turn};
+pub(crate) use self::telling::{is_blank, records, spoken_text, tell, told_turn};

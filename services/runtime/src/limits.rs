@@ -19,7 +19,8 @@ pub const PAGE_ROWS: u32 = 200;
 /// The size at which a page of a list ends.
 pub const PAGE_BYTES: usize = 3 * MIB;
 
-const CALL_TIME: Duration = Duration::from_secs(10);
+/// The time that a usual call has.
+pub const CALL_TIME: Duration = Duration::from_secs(10);
 const IMPORT_TIME: Duration = Duration::from_secs(120);
 const IMPORTS: &[&str] = &[
     "/loremesh.catalog.v1.CatalogService/UploadFile",

@@ -1,5 +1,7 @@
 //! Settings, from a TOML file and then from the environment. `docs/settings.md` lists them.
 
+mod narrator;
+
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,8 @@ use std::path::{Path, PathBuf};
 use config::{Config, ConfigError, Environment, File, FileFormat};
 use serde::{Deserialize, Deserializer, de};
 use tracing::level_filters::LevelFilter;
+
+pub use self::narrator::Narrator;
 
 const PREFIX: &str = "LOREMESH";
 /// Variables with the prefix that belong to the command line.
@@ -23,6 +27,7 @@ pub struct Settings {
     pub redis: Redis,
     pub peers: Peers,
     pub fetch: Fetch,
+    pub narrator: Narrator,
     pub log: Log,
     pub telemetry: Export,
 }

@@ -5,6 +5,7 @@
 
 mod db;
 mod error;
+mod notices;
 mod open;
 mod statement;
 #[cfg(any(test, feature = "testing"))]
@@ -12,6 +13,7 @@ pub mod testing;
 
 pub use db::{Db, Transaction};
 pub use error::StoreError;
+pub use notices::{Notices, Subscription};
 pub use open::{Location, Schema};
 pub use statement::{Row, Statement, sql};
 

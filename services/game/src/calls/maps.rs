@@ -4,7 +4,7 @@ use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::*;
 use loremesh_proto::world::v1::act_request::Act;
 use loremesh_proto::world::v1::{
-    ActRequest, DrawRequest, Goal, ShowRequest, ShowResponse, Subject, Trip,
+    ActRequest, ActResponse, DrawRequest, Goal, ShowRequest, ShowResponse, Subject, Trip,
 };
 use loremesh_runtime::{Error, Result};
 use prost::Message;
@@ -123,7 +123,7 @@ impl Games {
         Ok(ListSceneMapsResponse { scene_maps: shown.scene_maps })
     }
 
-    async fn show(
+    pub(crate) async fn show(
         &self,
         game_id: &str,
         subject: Subject,
@@ -157,8 +157,23 @@ impl Games {
         self.store.once(&once, attempt).await
     }
 
+    /// What the world makes of `act` after `parent`. Nothing is stored.
+    pub(crate) async fn try_act(&self, parent: &Position, act: Act) -> Result<ActResponse> {
+        let (carry, states) = (parent.child_carry(), &parent.entry.states);
+        let request = ActRequest {
+            world_digest: parent.game.world_digest.clone(),
+            story_digest: parent.game.story_digest.clone(),
+            state: states.world.clone(),
+            party: carry.party,
+            seed: carry.seed,
+            signals: carry.signals,
+            act: Some(act),
+        };
+        Ok(self.evaluators.world().act(request).await?.into_inner())
+    }
+
     /// Stores what the world makes of `act` as an entry after `parent`, unless that is nothing.
-    async fn act_on<R: Message>(
+    pub(crate) async fn act_on<R: Message>(
         &self,
         parent: Position,
         act: Act,
@@ -166,16 +181,7 @@ impl Games {
         respond: impl FnOnce(Option<Game>, Option<Trip>) -> R,
     ) -> Result<R> {
         let (carry, states) = (parent.child_carry(), &parent.entry.states);
-        let request = ActRequest {
-            world_digest: parent.game.world_digest.clone(),
-            story_digest: parent.game.story_digest.clone(),
-            state: states.world.clone(),
-            party: carry.party.clone(),
-            seed: carry.seed,
-            signals: carry.signals.clone(),
-            act: Some(act),
-        };
-        let acted = self.evaluators.world().act(request).await?.into_inner();
+        let acted = self.try_act(&parent, act).await?;
         if acted.state == states.world {
             let game = self.evaluators.describe(&parent.game, &parent.entry).await?;
             let response = respond(Some(game), acted.trip);

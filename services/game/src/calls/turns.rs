@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use loremesh_diagnostics::Code;
+use loremesh_narrator::REPLY_BYTES;
 use loremesh_proto::game::v1::*;
+use loremesh_proto::turn::v1::segment;
 use loremesh_runtime::{Error, Result};
 
 use super::{check_name, no_turn, within_limit};
 use crate::Games;
 use crate::evaluators::view;
 use crate::store::{Change, Entry, GameKey, NewDraft, NewEntry, Once, Position, TurnRow, now};
-use crate::turn::{Closed, Opening, Route, is_blank, tell, told_turn};
+use crate::turn::{Closed, Opening, Route, is_blank, records, tell, told_turn};
 
-const MESSAGE_BYTES: usize = 64 << 10;
-const REPLY_BYTES: usize = 1 << 20;
+pub(crate) const MESSAGE_BYTES: usize = 64 << 10;
 const MOST_MESSAGES: usize = 32;
 const MOST_DICE: usize = 1000;
 const LONGEST_TOKEN: usize = 64;
@@ -28,15 +29,10 @@ impl Games {
         let once = Once::new(&key, "begin", &request.request_id, &request)?;
         let attempt = async {
             let exclusive = request.exclusive;
-            let (parent, opening) = self.starting_point(&key, request).await?;
-            let (draft, prompt) = Route::open(&self.evaluators, &parent, opening).await?;
-            let response = BeginTurnResponse {
-                turn_token: uuid::Uuid::new_v4().simple().to_string(),
-                prompt: Some(prompt),
-                opening: draft.turn.as_ref().map(tell),
-                messages: draft.turn.iter().flat_map(|turn| turn.messages.clone()).collect(),
-                defined_reply: String::new(),
-            };
+            let (draft, begun) =
+                self.draft_turn(self.store.head(&key).await?, request, true).await?;
+            let turn_token = uuid::Uuid::new_v4().simple().to_string();
+            let response = BeginTurnResponse { turn_token, ..begun };
             let new = NewDraft {
                 token: &response.turn_token,
                 draft: &draft,
@@ -49,10 +45,40 @@ impl Games {
         self.store.once(&once, attempt).await
     }
 
+    /// Takes a turn as far as the GM's prompt, and stores nothing. With `gather`, a new turn starts
+    /// with the messages that wait.
+    pub(crate) async fn draft_turn(
+        &self,
+        head: Position,
+        request: BeginTurnRequest,
+        gather: bool,
+    ) -> Result<(Draft, BeginTurnResponse)> {
+        let (key, gather) = (head.game.key.clone(), gather && !request.regenerate);
+        let gathered =
+            async { if gather { self.store.gathered(&key).await } else { Ok(Vec::new()) } };
+        let ((parent, mut opening), gathered) =
+            tokio::try_join!(self.starting_point(&key, head, request), gathered)?;
+        let said_through = gathered.last().map_or(0, |message| message.number);
+        let gathered =
+            gathered.into_iter().map(|it| PlayerMessage { speaker: it.speaker, text: it.text });
+        opening.messages.splice(..0, gathered);
+
+        let (draft, prompt) = Route::open(&self.evaluators, &parent, opening).await?;
+        let response = BeginTurnResponse {
+            turn_token: String::new(),
+            prompt: Some(prompt),
+            opening: draft.turn.as_ref().map(tell),
+            messages: draft.turn.iter().flat_map(|turn| turn.messages.clone()).collect(),
+            defined_reply: String::new(),
+        };
+        Ok((Draft { said_through, ..draft }, response))
+    }
+
     /// The entry that the turn will follow: the head or, to tell a turn again, that turn's parent.
     async fn starting_point(
         &self,
         key: &GameKey,
+        mut parent: Position,
         request: BeginTurnRequest,
     ) -> Result<(Position, Opening)> {
         let BeginTurnRequest { message, mut messages, mut action, regenerate, dice, .. } = request;
@@ -60,7 +86,6 @@ impl Games {
         messages.insert(0, PlayerMessage { speaker: String::new(), text: message });
         messages.retain(|message| !message.text.trim().is_empty());
 
-        let mut parent = self.store.head(key).await?;
         if !dice.is_empty() && !parent.game.setup.shown.as_ref().is_some_and(|setup| setup.test) {
             return Err(Error::new(
                 Code::NotATest,
@@ -94,18 +119,35 @@ impl Games {
         check_token(token)?;
         within_limit("the reply", reply, REPLY_BYTES)?;
         let once = Once::new(&key, "commit", request_id, &request)?.with_token(token, reply);
-        let (receipt, turn) = match self.promote(&key, token, reply, &once).await {
-            Ok(committed) => committed,
-            Err(error) => {
-                let receipt: CommitTurnResponse = self.store.recall(&once).await?.ok_or(error)?;
-                let (_, turn) =
-                    self.store.turn(&key, receipt.turn.as_ref().map_or(0, |turn| turn.id)).await?;
-                (receipt, turn)
-            }
-        };
-        let Turn { id, number, swipe, swipe_count, .. } = receipt.turn.unwrap_or_default();
-        let turn = told_turn(TurnRow { id, number, swipe, swipe_count, turn });
-        Ok(CommitTurnResponse { turn: Some(turn), game: receipt.game })
+        let TurnPlayed { turn, game, .. } =
+            self.commit(&key, token, reply, &once, TurnPlayed::default()).await?;
+        Ok(CommitTurnResponse { turn, game })
+    }
+
+    /// Commits a draft, or answers as the first try did. `receipt` says what the reply cost.
+    pub(crate) async fn commit(
+        &self,
+        key: &GameKey,
+        token: &str,
+        reply: &str,
+        once: &Once,
+        receipt: TurnPlayed,
+    ) -> Result<TurnPlayed> {
+        match self.promote(key, token, reply, once, receipt).await {
+            Ok((receipt, turn)) => Ok(played(receipt, turn)),
+            Err(error) => self.recall_turn(key, once).await?.ok_or(error),
+        }
+    }
+
+    /// The turn that this same request has committed, if it has.
+    pub(crate) async fn recall_turn(
+        &self,
+        key: &GameKey,
+        once: &Once,
+    ) -> Result<Option<TurnPlayed>> {
+        let Some(receipt) = self.store.recall::<TurnPlayed>(once).await? else { return Ok(None) };
+        let id = receipt.turn.as_ref().map_or(0, |turn| turn.id);
+        Ok(Some(played(receipt, self.store.turn(key, id).await?.1)))
     }
 
     /// Makes a draft an entry. The receipt holds the answer without the text, which the entry has.
@@ -115,9 +157,11 @@ impl Games {
         token: &str,
         reply: &str,
         once: &Once,
-    ) -> Result<(CommitTurnResponse, StoredTurn)> {
+        receipt: TurnPlayed,
+    ) -> Result<(TurnPlayed, StoredTurn)> {
         let (game, mut draft) = self.store.draft(key, token).await?;
         let (mut lineage, swipe) = (draft.lineage.unwrap_or_default(), draft.swipe);
+        let said_through = draft.said_through;
         let stored_hashes = std::mem::take(&mut draft.stored_hashes);
         let Closed { states, carry, turn, story, world } =
             Route::close(&self.evaluators, &game, draft, reply).await?;
@@ -135,13 +179,15 @@ impl Games {
             swipe_count: swipe + 1,
             ..Turn::default()
         };
-        let receipt = CommitTurnResponse {
+        let receipt = TurnPlayed {
             turn: Some(placed),
             game: Some(view(&game, &entry, story, world)),
+            ..receipt
         };
         let entry =
             Some(NewEntry { entry: &entry, turn: Some(&turn), stored_hashes: &stored_hashes });
-        self.store.apply(Change { game: &game, entry, token: Some(token) }, once, &receipt).await?;
+        let change = Change { game: &game, entry, token: Some(token) };
+        self.store.apply_turn(change, said_through, once, &receipt).await?;
         Ok((receipt, turn))
     }
 
@@ -153,6 +199,16 @@ impl Games {
         self.store.cancel_draft(&GameKey::named(&request.game_id)?, &request.turn_token).await?;
         Ok(CancelTurnResponse {})
     }
+}
+
+/// A commit's receipt with its turn's text put back.
+fn played(receipt: TurnPlayed, turn: StoredTurn) -> TurnPlayed {
+    let awaits_result = records(&turn.reply)
+        .filter_map(|record| record.segment.as_ref())
+        .any(|it| matches!(it.kind, Some(segment::Kind::Check(_))));
+    let Turn { id, number, swipe, swipe_count, .. } = receipt.turn.unwrap_or_default();
+    let turn = Some(told_turn(TurnRow { id, number, swipe, swipe_count, turn }));
+    TurnPlayed { turn, awaits_result, ..receipt }
 }
 
 /// Checks a request against its limits, and returns how long its draft lasts.

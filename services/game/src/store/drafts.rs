@@ -54,7 +54,7 @@ impl Store {
             drop(transaction);
             return Err(self.why_refused(key, Some(new.draft.revision)).await);
         }
-        once.commit(transaction, response).await
+        self.commit(transaction, key, once, response).await
     }
 
     /// A draft that can still be committed, and its game.
@@ -77,8 +77,29 @@ impl Store {
         }
     }
 
-    /// Drops a draft, and frees the game if the draft held it.
-    pub async fn cancel_draft(&self, key: &GameKey, token: &str) -> Result<()> {
+    /// Makes an exclusive draft last until `expires_at`, and says whether it still held the game.
+    pub async fn renew_draft(
+        &self,
+        key: &GameKey,
+        token: &str,
+        expires_at: Duration,
+    ) -> Result<bool> {
+        let mut transaction = self.db.begin().await?;
+        for renew in [
+            "UPDATE games SET held_until = $4 WHERE tenant = $1 AND id = $2 AND held_by = $3",
+            "UPDATE drafts SET expires_at = $4 WHERE tenant = $1 AND game = $2 AND token = $3",
+        ] {
+            if transaction.write(key.sql(renew).text(token).int(expires_at.as_millis())).await? == 0
+            {
+                return Ok(false);
+            }
+        }
+        transaction.commit().await?;
+        Ok(true)
+    }
+
+    /// Drops a draft, frees the game if the draft held it, and says whether there was one.
+    pub async fn cancel_draft(&self, key: &GameKey, token: &str) -> Result<bool> {
         let release = key.sql(
             "UPDATE games SET held_until = CASE WHEN held_by = $3 THEN 0 ELSE held_until END
              WHERE tenant = $1 AND id = $2",
@@ -87,8 +108,10 @@ impl Store {
         if transaction.write(release.text(token)).await? == 0 {
             return Err(key.unknown());
         }
-        delete(&mut transaction, key, token).await?;
-        Ok(transaction.commit().await?)
+        let was_there = delete(&mut transaction, key, token).await?;
+        transaction.commit().await?;
+        self.notices.send(key.topic());
+        Ok(was_there)
     }
 }
 

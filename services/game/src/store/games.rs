@@ -113,7 +113,8 @@ impl Store {
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
-        once.commit(self.swap(change).await?, response).await
+        let key = &change.game.key;
+        self.commit(self.swap(change).await?, key, once, response).await
     }
 
     /// Writes a change, and leaves its transaction open.
@@ -136,6 +137,7 @@ impl Store {
             drop(transaction);
             return Err(self.why_refused(&game.key, Some(game.revision - 1)).await);
         }
+        super::revisions::note_head(&mut transaction, game).await?;
         if let Some(token) = token {
             super::drafts::use_up(&mut transaction, &game.key, token).await?;
         }
@@ -154,7 +156,7 @@ impl Store {
             return Err(self.why_refused(key, None).await);
         }
         transaction.write(key.sql("DELETE FROM receipts WHERE tenant = $1 AND game = $2")).await?;
-        once.commit(transaction, response).await
+        self.commit(transaction, key, once, response).await
     }
 
     /// Up to `limit` games, newest first, that were made before the game `after`, if it is given.
@@ -181,7 +183,7 @@ impl Store {
     }
 
     /// Why a write that wanted the game free, and perhaps at `revision`, changed no row.
-    pub(super) async fn why_refused(&self, key: &GameKey, revision: Option<u64>) -> Error {
+    pub async fn why_refused(&self, key: &GameKey, revision: Option<u64>) -> Error {
         let read = async {
             let row = self
                 .db

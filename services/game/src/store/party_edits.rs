@@ -21,7 +21,7 @@ impl Store {
             .sql("INSERT INTO party_edits (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
         let mut transaction = self.swap(change).await?;
         transaction.write(insert.int(game.setup.party_edits).bytes(edit)).await?;
-        once.commit(transaction, response).await
+        self.commit(transaction, &game.key, once, response).await
     }
 
     /// The edits that `game` counts, after its first `absorbed`.

@@ -76,7 +76,7 @@ pub(crate) fn is_blank(turn: &StoredTurn) -> bool {
     })
 }
 
-pub(super) fn records(parts: &[Part]) -> impl Iterator<Item = &Record> {
+pub(crate) fn records(parts: &[Part]) -> impl Iterator<Item = &Record> {
     kinds(parts).filter_map(|kind| match kind {
         part::Kind::Record(record) => Some(record),
         _ => None,

@@ -1,0 +1,73 @@
+//! Messages that gather for the next turn.
+//!
+//! They are numbered under the game's row, so none appears before an earlier one. A draft notes
+//! the last that it took, and its commit deletes those in the transaction that stores the turn.
+
+use loremesh_diagnostics::Code;
+use loremesh_proto::game::v1::{GatheredMessage, SayResponse};
+use loremesh_runtime::{Error, Result};
+use prost::Message;
+
+use super::{Change, GameKey, Once, Store};
+
+const MOST_WAITING: u64 = 32;
+
+impl Store {
+    /// Numbers a message and stores it. The game's revision stays, so no draft is spoiled.
+    pub async fn say(
+        &self,
+        key: &GameKey,
+        mut message: GatheredMessage,
+        once: &Once,
+    ) -> Result<SayResponse> {
+        // Each round that fails was won by another message, and only so many of those fit.
+        loop {
+            let pulse = self.pulse(key).await?;
+            if pulse.waiting >= MOST_WAITING {
+                let full = format!("{MOST_WAITING} messages wait, which is the limit; play a turn");
+                return Err(Error::new(Code::Limit, full));
+            }
+            message.number = pulse.said_count + 1;
+            let count = key.sql(
+                "UPDATE games SET said_count = $3 WHERE tenant = $1 AND id = $2 AND said_count = $3 - 1",
+            );
+            let mut transaction = self.db.begin().await?;
+            if transaction.write(count.int(message.number)).await? == 0 {
+                continue;
+            }
+            let insert =
+                key.sql("INSERT INTO said (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
+            transaction.write(insert.int(message.number).message(&message)).await?;
+            let response = SayResponse { message: Some(message) };
+            self.commit(transaction, key, once, &response).await?;
+            return Ok(response);
+        }
+    }
+
+    /// The messages that wait, oldest first. To draft a turn, read them after the game: one that
+    /// a turn has just used is then either gone, or in a draft too old to commit.
+    pub async fn gathered(&self, key: &GameKey) -> Result<Vec<GatheredMessage>> {
+        let read =
+            key.sql("SELECT content FROM said WHERE tenant = $1 AND game = $2 ORDER BY number");
+        let rows = self.db.rows(read).await?;
+        Ok(rows.iter().map(|row| row.message("content")).collect::<Result<_, _>>()?)
+    }
+
+    /// Applies a turn that took the gathered messages up to the number `said_through`.
+    pub async fn apply_turn(
+        &self,
+        change: Change<'_>,
+        said_through: u64,
+        once: &Once,
+        response: &impl Message,
+    ) -> Result<()> {
+        let key = &change.game.key;
+        let mut transaction = self.swap(change).await?;
+        if said_through > 0 {
+            let delete =
+                key.sql("DELETE FROM said WHERE tenant = $1 AND game = $2 AND number <= $3");
+            transaction.write(delete.int(said_through)).await?;
+        }
+        self.commit(transaction, key, once, response).await
+    }
+}
