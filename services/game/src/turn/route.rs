@@ -114,6 +114,7 @@ impl<'a> Route<'a> {
             story: story.view,
             turn: Some(turn),
             dice: route.dice,
+            happenings: story.happenings,
             ..Draft::default()
         };
         Ok((draft, prompt))
