@@ -17,12 +17,14 @@ mod durability;
 mod examples;
 mod library;
 mod maps;
+mod narrator;
 mod one_port;
 mod packages;
 mod party;
 mod ruleset_cache;
 mod shop;
 mod stories;
+mod table;
 #[cfg(unix)]
 mod telemetry;
 mod tile_packs;

@@ -5,6 +5,7 @@ mod cluster;
 mod command;
 mod process;
 mod publisher;
+mod streams;
 
 use serde_json::{Value, json};
 
@@ -13,6 +14,7 @@ pub use self::cluster::Cluster;
 pub use self::command::{Ran, Workshop};
 pub use self::process::{Process, Server, loremesh};
 pub use self::publisher::{PACKAGE, Publisher, write_road};
+pub use self::streams::{Seat, Watching, narrated_server};
 
 pub const SAMPLE_RULESET: &str = "sample/lantern-road";
 pub const SAMPLE_WORLD: &str = "sample-world";
