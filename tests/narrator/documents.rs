@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{SAMPLE_RULESET, narrated_server};
+use crate::support::{narrated_server, sample};
 
 const BRIEF: &str = r#"{"briefVersion": 1, "premise": "Salt and fog."}"#;
 
@@ -11,14 +11,17 @@ async fn a_brief_is_checked_and_a_bad_one_gives_way_to_the_premise() {
     let (server, model) = narrated_server(&[]).await;
     let kit =
         json!({ "id": server.call("catalog/ListStarterKits", json!({})).await["kits"][0]["id"] });
-    let request = json!({ "kit": kit, "premise": "A drowned coast", "rulesetId": SAMPLE_RULESET });
+    let mut ruleset = sample("ruleset");
+    ruleset["gm"]["worldGuidance"] = "Every town has a lamp.".into();
+    let ruleset = server.import(&ruleset).await;
+    let request = json!({ "kit": kit, "premise": "A drowned coast", "rulesetId": ruleset });
     let library = server.call("catalog/ListDocuments", json!({})).await;
 
     model.reply(&format!("```json\n{BRIEF}\n```"));
     let written = server.call("game/WriteBrief", request.clone()).await;
     assert_eq!((&written["briefJson"], &written["note"]), (&json!(BRIEF), &json!("")));
     let prompt = model.requests()[0].1["messages"][0]["content"].to_string();
-    assert!(prompt.contains("A drowned coast") && prompt.contains("The rules ask"), "{prompt}");
+    assert!(prompt.contains("A drowned coast") && prompt.contains("has a lamp"), "{prompt}");
 
     model.reply(r#"{"briefVersion": 1, "premise": 7}"#);
     model.reply(r#"{"briefVersion": 1}"#);
