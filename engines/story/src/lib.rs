@@ -5,7 +5,8 @@
 //! - [`Script::compile`] binds an accepted script to its world, once.
 //! - [`start`] decides a game's intro, [`open`] fires events before the GM writes, [`mark`] answers
 //!   the GM's story tags, [`preview`] looks ahead from a fight, [`next_session`] carries a game on,
-//!   and [`describe`] shows how things stand. Each is a function of its arguments.
+//!   [`describe`] shows how things stand, and [`explain`] says why events fire or do not. Each is a
+//!   function of its arguments.
 
 mod check;
 pub mod format;
@@ -14,7 +15,7 @@ mod script;
 mod words;
 
 pub use check::{check, check_intro, check_people};
-pub use play::{describe, mark, next_session, open, preview, start};
+pub use play::{describe, explain, mark, next_session, open, preview, start};
 pub use script::Script;
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod clock;
+mod explain;
 mod games;
 mod head;
 mod history;

@@ -144,6 +144,7 @@ serve_calls! {
     switch_item(SwitchItemRequest) -> SwitchItemResponse;
     get_story(GetStoryRequest) -> GetStoryResponse;
     save_story(SaveStoryRequest) -> SaveStoryResponse;
+    explain_events(ExplainEventsRequest) -> ExplainEventsResponse;
     save_world_edits(SaveWorldEditsRequest) -> SaveWorldEditsResponse;
     {
         type PlayTurnStream = BoxStream<'static, Result<PlayTurnResponse, Status>>;

@@ -31,6 +31,7 @@ serve_calls! {
     StoryEvaluatorService, Stories,
     start(StartRequest) -> StartResponse;
     open(OpenRequest) -> OpenResponse;
+    explain(ExplainRequest) -> ExplainResponse;
     mark(MarkRequest) -> MarkResponse;
     preview(PreviewRequest) -> PreviewResponse;
     next_session(NextSessionRequest) -> NextSessionResponse;
@@ -70,6 +71,11 @@ impl Stories {
 
     async fn open(&self, request: OpenRequest) -> Result<OpenResponse> {
         Ok(engine::open(&*self.script(&request.story).await?, request)?)
+    }
+
+    async fn explain(&self, request: ExplainRequest) -> Result<ExplainResponse> {
+        let pin = request.open.as_ref().and_then(|open| open.story.clone());
+        Ok(engine::explain(&*self.script(&pin).await?, request)?)
     }
 
     async fn mark(&self, request: MarkRequest) -> Result<MarkResponse> {

@@ -1,5 +1,7 @@
 //! The members of an `if` list.
 
+use std::fmt;
+
 use serde::Deserialize;
 use serde::de::{Error, IntoDeserializer};
 
@@ -70,6 +72,19 @@ impl Comparison {
             Self::Below => left < right,
             Self::AtMost => left <= right,
         }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Equal => "=",
+            Self::Unequal => "!=",
+            Self::Above => ">",
+            Self::AtLeast => ">=",
+            Self::Below => "<",
+            Self::AtMost => "<=",
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod cast;
 pub(crate) mod deeds;
+mod explain;
 mod exposures;
 mod fights;
 mod ground;
@@ -18,6 +19,7 @@ mod telling;
 mod triggers;
 mod view;
 
+pub use explain::explain;
 pub use fights::preview;
 pub use mark::mark;
 pub use open::open;

@@ -13,13 +13,13 @@ use super::telling::Telling;
 use super::triggers::{LONGEST_CASCADE, Occasion, is_quiet};
 use super::{actions, deeds, exposures, fights, ground, knowledge, prompt, view};
 use crate::format::Clock;
-use crate::script::{Flag, Script};
+use crate::script::{Event, Flag, Script};
 use crate::words::Found;
 
 /// Does the story's part before the GM writes.
 pub fn open(script: &Script, mut request: OpenRequest) -> Result<OpenResponse, Fault> {
     if script.is_written {
-        return play(script, request);
+        return play(script, request, |_, _, _| ());
     }
     // With no script the state is carried through, for the day that there is one again.
     let mut state = std::mem::take(&mut request.state);
@@ -31,10 +31,15 @@ pub fn open(script: &Script, mut request: OpenRequest) -> Result<OpenResponse, F
         (turn.guidance, turn.session_ended) = Default::default();
         state = encode(&stored);
     }
-    Ok(OpenResponse { state, ..play(script, request)? })
+    Ok(OpenResponse { state, ..play(script, request, |_, _, _| ())? })
 }
 
-fn play(script: &Script, request: OpenRequest) -> Result<OpenResponse, Fault> {
+/// `probe` is shown each event that is about to fire, and then `None`.
+pub(super) fn play(
+    script: &Script,
+    request: OpenRequest,
+    probe: impl FnMut(&Story<'_>, &Occasion<'_>, Option<&Event>),
+) -> Result<OpenResponse, Fault> {
     let (signals, venue) = (&request.signals, request.venue.unwrap_or_default());
     let party = request.party.unwrap_or_default();
     let player = party.names.first().cloned();
@@ -73,7 +78,7 @@ fn play(script: &Script, request: OpenRequest) -> Result<OpenResponse, Fault> {
     for mark in &last_turn.marked {
         telling.mark(&story, mark);
     }
-    cascade(&mut story, &mut occasion, &mut telling);
+    cascade(&mut story, &mut occasion, &mut telling, probe);
     occasion.route.here.id.clone_into(&mut story.state.place_id);
 
     let asked = script.phrases.search(request.messages.iter().map(String::as_str));
@@ -99,11 +104,17 @@ fn play(script: &Script, request: OpenRequest) -> Result<OpenResponse, Fault> {
 }
 
 /// The search starts again from the top after each event, which may have unlocked an earlier one.
-fn cascade<'a>(story: &mut Story<'a>, occasion: &mut Occasion<'a>, telling: &mut Telling<'a>) {
+fn cascade<'a>(
+    story: &mut Story<'a>,
+    occasion: &mut Occasion<'a>,
+    telling: &mut Telling<'a>,
+    mut probe: impl FnMut(&Story<'_>, &Occasion<'_>, Option<&Event>),
+) {
     while story.memory.fired.len() < LONGEST_CASCADE
         && story.ending().is_none()
         && let Some(event) = occasion.next_event(story)
     {
+        probe(story, occasion, Some(event));
         let fired = actions::fire(story, event, Origin::StoryEvent);
         story.memory.fired.push(event.id.clone());
         occasion.quiet_event_fired |= is_quiet(event);
@@ -112,6 +123,7 @@ fn cascade<'a>(story: &mut Story<'a>, occasion: &mut Occasion<'a>, telling: &mut
         }
         telling.event(story, event, fired);
     }
+    probe(story, occasion, None);
 }
 
 fn remember_names(story: &mut Story<'_>, said: &Found) {

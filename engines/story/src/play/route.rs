@@ -11,7 +11,7 @@ use crate::script::{Event, Place, Position, Trigger};
 pub(super) struct Route<'a> {
     pub here: Position<'a>,
     /// Where the party stood before this turn's walk and moves.
-    set_out_from: Position<'a>,
+    pub set_out_from: Position<'a>,
     /// The ids of the places left in the latest reply or on this turn.
     left: BTreeSet<&'a str>,
     signals: &'a [Signal],

@@ -43,13 +43,13 @@ impl Occasion<'_> {
         std::iter::once(first).chain(rivals).min_by_key(|event| Reverse(event.priority))
     }
 
-    fn is_ready(&self, story: &Story<'_>, event: &Event) -> bool {
+    pub fn is_ready(&self, story: &Story<'_>, event: &Event) -> bool {
         let spent = story.firing(event).is_spent(event);
         let crowded_out = self.quiet_event_fired && is_quiet(event);
         !spent && !crowded_out && self.is_met(story, event) && story.holds(&event.conditions)
     }
 
-    fn is_met(&self, story: &Story<'_>, event: &Event) -> bool {
+    pub fn is_met(&self, story: &Story<'_>, event: &Event) -> bool {
         let firing = story.firing(event);
         let first = !firing.ever;
         let armed = firing.is_armed();

@@ -160,10 +160,11 @@ impl Game {
             Rc::new(Script::compile(story.as_deref(), people.as_deref(), &world()).unwrap());
     }
 
-    pub fn open(&mut self) -> OpenResponse {
+    /// Takes what the next turn begins with.
+    pub fn request(&mut self) -> OpenRequest {
         self.turn += 1;
         let clock = Some(Clock { day: self.day, hour: self.hour, ..Clock::default() });
-        let request = OpenRequest {
+        OpenRequest {
             state: self.state.clone(),
             turn: self.turn,
             venue: Some(Venue { clock, place_id: self.place.clone(), ..Venue::default() }),
@@ -172,7 +173,11 @@ impl Game {
             latest_reply: std::mem::take(&mut self.reply),
             messages: std::mem::take(&mut self.messages),
             ..OpenRequest::default()
-        };
+        }
+    }
+
+    pub fn open(&mut self) -> OpenResponse {
+        let request = self.request();
         let response = crate::open(&self.script, request).unwrap();
         self.state.clone_from(&response.state);
         self.follow_moves(&response.opening);

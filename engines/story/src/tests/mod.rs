@@ -2,6 +2,7 @@
 
 mod checking;
 mod edits;
+mod explaining;
 mod game;
 mod knowledge;
 mod manual;
