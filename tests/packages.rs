@@ -220,6 +220,8 @@ async fn a_declined_version_is_not_offered_and_an_older_one_is_not_installed() {
     assert!(shop.run("install lantern-road").err.contains("the newer 3.0.0 is installed"));
     shop.succeed(&format!("index remove {}", shop.publisher.index_url()));
     assert_eq!(shop.succeed("index list"), "");
+    let orphaned = shop.run("update --all");
+    assert!(orphaned.exit == 1 && orphaned.err.contains("index was removed"), "{orphaned:?}");
     assert_eq!(shop.installed().await, json!(["3.0.0", []]));
 }
 

@@ -41,6 +41,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         if !ids.insert(published.entry.manifest.id.clone()) {
             bail!("{} is given twice; an index offers one version", published.entry.manifest.id);
         }
+        for name in &published.blank {
+            eprintln!("warning: {}: {name} translates nothing, and is left out", path.display());
+        }
         entries.push(published.entry);
         files.append(&mut published.files);
     }

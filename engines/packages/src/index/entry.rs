@@ -140,14 +140,20 @@ impl Entry {
         )
     }
 
+    /// Says so, if its file is too large to be fetched.
+    pub(super) fn excess(&self) -> Option<String> {
+        (self.artifact.bytes > MOST_ARTIFACT_BYTES)
+            .then(|| format!("its file is over the limit of {} MiB", MOST_ARTIFACT_BYTES >> 20))
+    }
+
     /// Why it cannot be installed, if the entry alone shows that.
     pub fn obstacle(&self) -> Option<String> {
         let level = self.manifest.capability_api;
         let is_translation = |path: &String| Role::of(path) == Some(Role::Translation);
         if !self.artifact.path().to_ascii_lowercase().ends_with(".ruleset.json") {
             Some("its file is not a .ruleset.json".into())
-        } else if self.artifact.bytes > MOST_ARTIFACT_BYTES {
-            Some(format!("its file is over the limit of {} MiB", MOST_ARTIFACT_BYTES >> 20))
+        } else if let Some(excess) = self.excess() {
+            Some(excess)
         } else if level < Level::INDEXED {
             Some(format!("it declares Capability API {level}; an index needs {}", Level::INDEXED))
         } else if self.manifest.assets().iter().any(is_translation) {

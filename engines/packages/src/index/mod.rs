@@ -61,6 +61,12 @@ pub fn check_index(source: &Source) -> Checked<Index> {
             let own = Report::default();
             let entry = Entry::read(listed, &own.root());
             let Some(fault) = own.errors().first().map(describe) else {
+                if let Some((entry, excess)) =
+                    entry.as_ref().and_then(|it| Some((it, it.excess()?)))
+                {
+                    let message = format!("{} cannot be installed: {excess}", entry.manifest.id);
+                    at.key("artifact").key("bytes").warn("limit", message);
+                }
                 entries.extend(entry);
                 continue;
             };

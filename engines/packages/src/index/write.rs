@@ -16,6 +16,8 @@ pub struct Publication {
     pub entry: Entry,
     /// The package without its translations, and then each of them as a language pack.
     pub files: Vec<Document>,
+    /// The names of the translations that are left out for translating nothing.
+    pub blank: Vec<String>,
 }
 
 /// Splits a package file into what an index lists, to be served from the folder at `base_url`.
@@ -28,7 +30,10 @@ pub fn publish(package: &[u8], base_url: &str) -> Checked<Publication> {
 
     let documents = package::open(package, |_, documents, _| Some(documents)).value;
     let mut documents = documents.unwrap_or_default();
-    documents.retain(|document| Role::of(&document.name) != Some(Role::Translation));
+    let languages = whole.translations.keys().cloned().chain([Language::english()]);
+    let offered: Vec<_> = languages.map(|it| Document::translation(&it, Vec::new()).name).collect();
+    let translations = documents.extract_if(.., |it| Role::of(&it.name) == Some(Role::Translation));
+    let blank = translations.map(|it| it.name).filter(|name| !offered.contains(name)).collect();
     let artifact = write_package(whole.manifest.to_json(), documents);
 
     let mut publication =
@@ -51,7 +56,7 @@ pub fn publish(package: &[u8], base_url: &str) -> Checked<Publication> {
             }
             let entry =
                 Entry { manifest, icon_url: None, documentation_url: None, artifact, locales };
-            Publication { entry, files }
+            Publication { entry, files, blank }
         });
     if publication.value.is_some() {
         publication.problems = problems;

@@ -103,6 +103,26 @@ fn an_entry_shows_what_stands_in_the_way_of_installing_it() {
 }
 
 #[test]
+fn a_file_too_large_to_fetch_is_warned_of() {
+    let sized = |bytes: u64| read(&patched(index(), "/packages/0/artifact/bytes", json!(bytes)));
+    assert_eq!(sized(100 << 20).problems, []);
+    assert_eq!(sized((100 << 20) + 1).problems[0].path, "packages.0.artifact.bytes");
+}
+
+#[test]
+fn publishing_names_a_translation_that_it_leaves_out() {
+    let blank = |code| json!({ "_meta": { "locale": code }, "ruleset": { "Wit": "" } });
+    let files = [
+        ("ruleset.json", ruleset()),
+        ("locales/de.json", german()),
+        ("locales/en.json", blank("en")),
+        ("locales/fr.json", blank("fr")),
+    ];
+    let published = publish(&bytes(&package(&files)), "https://example.org").value.unwrap();
+    assert_eq!(published.blank, ["locales/fr.json"]);
+}
+
+#[test]
 fn the_official_index_may_list_only_its_own_files_and_serves_them_from_its_branch() {
     let url = format!("{OFFICIAL}/staging/catalog/v3/catalog.json");
     let own = read(&index_at(&format!("{OFFICIAL}/main/artifacts"))).value.unwrap();

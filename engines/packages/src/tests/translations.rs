@@ -96,6 +96,15 @@ fn display_strings_are_labels_and_prose_and_never_ids_dice_or_guidance() {
 }
 
 #[test]
+fn dice_are_no_display_strings_even_as_labels() {
+    let mut ruleset = ruleset();
+    let labels = ["d6", "2d8 + 1", "12", "d20 Roll", "d"];
+    ruleset["rests"] = labels.map(|label| json!({ "label": label })).into();
+    let strings = display_strings(&bytes(&json!({ "ruleset": ruleset }))).unwrap();
+    assert_eq!(labels.map(|it| strings.contains(&it.into())), [false, false, false, true, true]);
+}
+
+#[test]
 fn laying_a_translation_out_afresh_keeps_all_that_was_translated() {
     let strings = ["Eel", "Fog"].map(String::from);
     let mut german = translation("de", json!({ "Mist": "Dunst", "Fog": "Nebel", "Eel": "" }));

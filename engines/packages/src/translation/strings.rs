@@ -106,8 +106,15 @@ pub fn display_strings(content: &[u8]) -> Result<Vec<String>, Fault> {
         }
     }
     let strings = found.into_iter().filter_map(Value::as_str);
-    let worded: IndexSet<_> = strings.filter(|text| text.contains(char::is_alphabetic)).collect();
+    let worded: IndexSet<_> = strings.filter(|text| has_a_word(text)).collect();
     Ok(worded.into_iter().map(str::to_owned).collect())
+}
+
+/// A number has nothing to translate, and neither have dice such as "d6" and "2d8 + 1".
+fn has_a_word(text: &str) -> bool {
+    let following = text.chars().skip(1).chain([' ']);
+    let mut letters = text.chars().zip(following).filter(|(letter, _)| letter.is_alphabetic());
+    letters.any(|pair| !matches!(pair, ('d', '0'..='9')))
 }
 
 fn select_all<'v>(root: &'v Value, paths: &[&str]) -> Vec<&'v Value> {

@@ -1,5 +1,7 @@
 //! What is installed: listing it, its updates, rolling back and uninstalling.
 
+use std::collections::BTreeSet;
+
 use loremesh_diagnostics::{Code, did_you_mean, load};
 use loremesh_packages_engine::{Manifest, Version};
 use loremesh_proto::catalog::v1::*;
@@ -34,7 +36,16 @@ impl Catalog {
                 });
             packages.push(InstalledPackage { update, ..self.describe_install(installed).await? });
         }
-        Ok(ListInstalledResponse { packages, notes: notes(&indexes) })
+        let used: BTreeSet<_> = installs.iter().map(|it| &it.record.index_url).collect();
+        let removed =
+            used.into_iter().filter(|url| request.check_updates && !indexes.contains_key(*url));
+        let mut notes = notes(&indexes);
+        notes.extend(removed.map(|url| IndexNote {
+            index_url: url.clone(),
+            message: "this index was removed; add it again to hear of updates".into(),
+            unread: true,
+        }));
+        Ok(ListInstalledResponse { packages, notes })
     }
 
     pub(crate) async fn decline_update(
