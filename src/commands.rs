@@ -2,14 +2,25 @@
 
 pub mod catalog;
 pub mod check;
+mod client;
+pub mod games;
 mod layer_diff;
+pub mod migrate;
 pub mod playtest;
 pub mod rules;
 pub mod serve;
+mod storage;
 pub mod world;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+
+use self::storage::Storage;
+
+/// Such as "1 error" and "2 errors".
+fn counted(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+}
 
 /// Prints a line of the result. A reader that has gone, as `head` does, is no error.
 fn print(line: impl Display) -> io::Result<()> {

@@ -1,12 +1,13 @@
 //! Authored files on disk.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use loremesh_catalog::{Against, Authored, Inspection, Kind, inspect};
+use loremesh_catalog::{Against, Authored, Inspection, Kind, MAP_PACK_FILE, inspect};
 use loremesh_diagnostics::{Checked, Source};
 use loremesh_packages_engine::is_package;
 use loremesh_proto::world::v1::Gazetteer;
@@ -31,6 +32,21 @@ impl Input {
         Ok(Self { path: path.to_owned(), bytes })
     }
 
+    /// As [`read`](Self::read), but a folder stands for the map pack in it.
+    pub fn read_file_or_pack(path: &Path) -> Result<Self> {
+        let manifest = path.join(MAP_PACK_FILE);
+        match (path.is_dir(), manifest.exists()) {
+            (false, _) => Self::read(path),
+            (true, true) => Self::read(&manifest),
+            (true, false) => {
+                bail!(
+                    "cannot read {}: a folder is a map pack, and this has no {MAP_PACK_FILE}",
+                    path.display()
+                )
+            }
+        }
+    }
+
     /// The file at `path`, counted from this one's folder.
     pub fn sibling(&self, path: &str) -> Result<Self> {
         Self::read(&self.path.parent().unwrap_or(Path::new("")).join(path))
@@ -49,8 +65,33 @@ impl Input {
             .collect()
     }
 
+    /// The files that this map pack names; `None` if it is no map pack. One that does not pass is
+    /// refused here, so that nothing leaves this machine but what a pack may hold.
+    pub fn map_pack_files(&self) -> Result<Option<BTreeMap<String, Vec<u8>>>> {
+        let source = (self.bytes.len() <= MESSAGE_BYTES).then(|| Source::parse(&self.bytes).ok());
+        if source.flatten().is_none_or(|source| Kind::of(source.value()) != Kind::MapPack) {
+            return Ok(None);
+        }
+        let files = RefCell::new(BTreeMap::new());
+        let beside = |path: &str| {
+            let bytes = self.named(path)?.bytes;
+            files.borrow_mut().insert(path.to_owned(), bytes.clone());
+            Some(bytes)
+        };
+        self.accept(
+            inspect(&self.bytes, Against { beside: &beside, ..Against::default() }).checked,
+        )?;
+        Ok(Some(files.into_inner()))
+    }
+
+    /// A file that this one names. A pipe or a device is none: reading it might never end.
+    pub fn named(&self, path: &str) -> Option<Self> {
+        let path = self.path.parent()?.join(path);
+        path.is_file().then(|| Self::read(&path).ok()).flatten()
+    }
+
     pub fn inspect(&self, world: Option<&Gazetteer>, ruleset: Option<&Ruleset>) -> Inspection {
-        let beside = |path: &str| Some(self.sibling(path).ok()?.bytes);
+        let beside = |path: &str| Some(self.named(path)?.bytes);
         let name = &self.path.to_string_lossy();
         inspect(
             &self.bytes,

@@ -17,10 +17,14 @@ use clap::Parser;
 enum Command {
     /// Run the whole mesh, or one service of it
     Serve(commands::serve::Arguments),
-    /// Check rulesets, packages, translations, indexes, layer files, worlds, stories and playtests
+    /// Check rulesets, packages, translations, indexes, layer files, worlds, stories, map packs and playtests
     Check(commands::check::Arguments),
     /// Manage a server's library: documents, packages and languages
     Catalog(commands::catalog::Arguments),
+    /// List, show, export, import and delete games
+    Games(commands::games::Arguments),
+    /// Bring the database's tables up to date
+    Migrate(commands::migrate::Arguments),
     /// Look into a ruleset, translate it or publish it
     #[command(subcommand)]
     Rules(commands::rules::Command),
@@ -51,6 +55,8 @@ async fn main() -> ExitCode {
         Command::Serve(arguments) => commands::serve::run(arguments).await,
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Catalog(arguments) => commands::catalog::run(arguments).await,
+        Command::Games(arguments) => commands::games::run(arguments).await,
+        Command::Migrate(arguments) => commands::migrate::run(arguments).await,
         Command::Rules(command) => commands::rules::run(command),
         Command::World(command) => commands::world::run(command),
         Command::Playtest(arguments) => commands::playtest::run(arguments).await,

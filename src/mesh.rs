@@ -54,6 +54,12 @@ impl Service {
 
 /// All six services, behind their gateway.
 pub async fn whole(settings: &Settings) -> Result<Router> {
+    let (peers, game) = behind_the_gateway(settings).await?;
+    start_gateway(peers, game)
+}
+
+/// The other five, in this process. The game service is the last.
+pub async fn behind_the_gateway(settings: &Settings) -> Result<(loremesh_game::Peers, Peer)> {
     let location = location(settings);
     let catalog = Peer::local(loremesh_catalog::start(&location, &settings.fetch).await?);
     let rules = Peer::local(loremesh_rules::start(catalog.clone(), shared_cache(settings)?));
@@ -62,7 +68,7 @@ pub async fn whole(settings: &Settings) -> Result<Router> {
     let peers = loremesh_game::Peers { catalog, rules, story, world };
     let game =
         Peer::local(loremesh_game::start(&location, peers.clone(), &settings.narrator).await?);
-    start_gateway(peers, game)
+    Ok((peers, game))
 }
 
 /// One service, which finds the others at the addresses in `settings`.
@@ -97,7 +103,8 @@ pub fn location(settings: &Settings) -> Location {
         Some(url) => {
             let max_connections =
                 settings.database.max_connections.map_or(DEFAULT_CONNECTIONS, Into::into);
-            Location::Postgres { url: url.0.clone(), max_connections }
+            let migrate = settings.database.migrate.unwrap_or(true);
+            Location::Postgres { url: url.0.clone(), max_connections, migrate }
         }
         None => Location::Folder(settings.data.clone().unwrap_or_else(|| DEFAULT_DATA.into())),
     }

@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use loremesh_diagnostics::{Problem, Severity, describe};
+use loremesh_packages_engine::is_package;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
     SourceOffset,
@@ -31,6 +32,12 @@ pub fn to_json(problem: &Problem) -> Value {
 /// Writes problems to standard error: an error with the line at fault, a warning in one line.
 pub fn show<'a>(input: &Input, problems: impl IntoIterator<Item = &'a Problem>) {
     for problem in problems {
+        // What a package holds is not on the disk, whatever lies beside it.
+        let is_beside = !problem.file.is_empty() && !is_package(&input.bytes);
+        if let Some(beside) = is_beside.then(|| input.named(&problem.file)).flatten() {
+            show(&beside, [&Problem { file: String::new(), ..problem.clone() }]);
+            continue;
+        }
         match is_error(problem).then(|| quoted(input, problem)).flatten() {
             Some(picture) => eprintln!("{picture}"),
             None => {

@@ -22,7 +22,7 @@ async fn listed(server: &Server) -> Vec<String> {
 #[tokio::test]
 async fn a_new_server_offers_the_sample_campaign() {
     let server = Server::start().crash_and_restart();
-    assert_eq!(listed(&server).await, [SAMPLE_WORLD, SAMPLE_RULESET]);
+    assert_eq!(listed(&server).await, ["sample-map-pack", SAMPLE_WORLD, SAMPLE_RULESET]);
     let rulesets = server.call("catalog/ListDocuments", json!({ "kind": "ruleset" })).await;
     assert_eq!(rulesets["documents"][0]["layers"].as_array().unwrap().len(), 2);
     let game = server.create(json!({ "rulesetId": SAMPLE_RULESET, "worldId": SAMPLE_WORLD })).await;
@@ -158,7 +158,7 @@ async fn what_is_exported_imports_again_and_a_game_outlives_its_documents() {
     server.call("catalog/RemoveDocument", json!({ "id": worlds["documents"][0]["id"] })).await;
 
     let server = server.crash_and_restart();
-    assert_eq!(listed(&server).await, ["local/lantern-road"]);
+    assert_eq!(listed(&server).await, ["local/lantern-road", "sample-map-pack"]);
     let turn = game.through(&server).play("A moth arrives.").await;
     assert_eq!(turn["turn"]["fired"], json!(["summons"]));
 }

@@ -9,6 +9,7 @@
 
 mod support;
 
+mod backup;
 mod bad_input;
 mod cli;
 mod cluster;
@@ -16,6 +17,7 @@ mod drawings;
 mod durability;
 mod examples;
 mod library;
+mod map_packs;
 mod maps;
 mod narrator;
 mod one_port;

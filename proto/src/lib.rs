@@ -2,6 +2,7 @@
 //!
 //! The engines use these messages directly. gRPC clients and servers need the `grpc` feature.
 
+mod media;
 mod pieces;
 pub mod shown;
 pub mod state;

@@ -3,24 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use loremesh_catalog::{Inspection, Kind};
+use loremesh_catalog::{Authored, Inspection, Kind, Need};
 use loremesh_diagnostics::{Problem, Severity};
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::Ruleset;
 use serde_json::json;
 
+use super::counted;
 use crate::files::Input;
 use crate::{Outcome, playtest, problems};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Each file's kind is told by its content
+    /// Each file's kind is told by its content. A folder is a map pack
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The world that stories are checked against
+    /// The world that stories and people files are checked against
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
-    /// The ruleset that layer files are checked against
+    /// The ruleset that layer files and overlays are checked against
     #[arg(long, value_name = "FILE")]
     ruleset: Option<PathBuf>,
     /// Print the problems as JSON
@@ -34,21 +35,29 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         arguments.ruleset.as_deref().map(|path| Input::read(path)?.ruleset()).transpose()?;
     let (mut files, mut all_fine) = (Vec::new(), true);
     for path in &arguments.files {
-        let (input, kind, found) = check(path, world.as_ref(), ruleset.as_ref());
+        let (input, kind, found, need) = check(path, world.as_ref(), ruleset.as_ref());
         let errors = found.iter().filter(|problem| problems::is_error(problem)).count();
         all_fine &= errors == 0;
         if arguments.json {
             let found: Vec<_> = found.iter().map(problems::to_json).collect();
-            files.push(json!({ "file": path.display().to_string(), "kind": kind.as_str(), "problems": found }));
+            let needs = need.map(|it| json!({ "level": it.level.to_string(), "for": it.feature }));
+            let (file, kind) = (path.display().to_string(), kind.as_str());
+            files.push(json!({ "file": file, "kind": kind, "needs": needs, "problems": found }));
         } else {
             problems::show(&input, &found);
             let unchecked = match kind {
                 Kind::Story if world.is_none() => " (give --world to check its places and people)",
-                Kind::Layer if ruleset.is_none() => " (give --ruleset to check what it names)",
+                Kind::People if world.is_none() => " (give --world to check its people)",
+                Kind::Layer | Kind::Overlay if ruleset.is_none() => {
+                    " (give --ruleset to check what it names)"
+                }
                 _ => "",
             };
+            let needs = need.map_or_else(String::new, |Need { level, feature }| {
+                format!("; needs Capability API {level}, for {feature}")
+            });
             super::print(format!(
-                "{}: {kind}, {}{unchecked}",
+                "{}: {kind}, {}{unchecked}{needs}",
                 path.display(),
                 tally(errors, found.len() - errors)
             ))?;
@@ -64,8 +73,8 @@ fn check(
     path: &Path,
     world: Option<&Gazetteer>,
     ruleset: Option<&Ruleset>,
-) -> (Input, Kind, Vec<Problem>) {
-    let input = match Input::read(path) {
+) -> (Input, Kind, Vec<Problem>, Option<Need>) {
+    let input = match Input::read_file_or_pack(path) {
         Ok(input) => input,
         Err(error) => {
             let (severity, message) = (Severity::Error.into(), format!("{error:#}"));
@@ -75,20 +84,21 @@ fn check(
                 Input { path: path.to_owned(), bytes: Vec::new() },
                 Kind::Unknown,
                 vec![problem],
+                None,
             );
         }
     };
     let Inspection { kind, checked } = input.inspect(world, ruleset);
+    let need = checked.value.as_ref().and_then(Authored::need);
     let problems = if kind == Kind::Playtest {
         playtest::read(&input.bytes).problems
     } else {
         checked.problems
     };
-    (input, kind, problems)
+    (input, kind, problems, need)
 }
 
 fn tally(errors: usize, warnings: usize) -> String {
-    let counted = |count, what| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
     match (errors, warnings) {
         (0, 0) => "fine".to_owned(),
         (0, _) => format!("fine, with {}", counted(warnings, "warning")),

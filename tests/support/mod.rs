@@ -3,6 +3,7 @@
 mod client;
 mod cluster;
 mod command;
+mod map_pack;
 mod process;
 mod publisher;
 mod streams;
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 pub use self::client::{Client, Game};
 pub use self::cluster::Cluster;
 pub use self::command::{Ran, Workshop};
+pub use self::map_pack::{PACK_WORLD, PORTRAIT, SECRET_LORE, write_moths};
 pub use self::process::{Process, Server, loremesh};
 pub use self::publisher::{PACKAGE, Publisher, write_road};
 pub use self::streams::{Seat, Watching, narrated_server};

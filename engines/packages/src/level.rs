@@ -20,7 +20,8 @@ impl Level {
     pub(crate) const INDEXED: Self = Self::minor(374);
     pub(crate) const TRANSLATIONS: Self = Self::minor(811);
 
-    pub(crate) const fn minor(minor: u64) -> Self {
+    /// The level 1 and this.
+    pub const fn minor(minor: u64) -> Self {
         Self { major: 1, minor }
     }
 
@@ -31,7 +32,8 @@ impl Level {
         })
     }
 
-    pub(crate) fn check_support(self, at: &At) {
+    /// Refuses this level, declared at `at`, if it cannot be read, and warns if it is newer.
+    pub fn check_support(self, at: &At) {
         if let Some(obstacle) = self.obstacle() {
             at.key("major").error("unsupported", obstacle);
         } else if self > Self::SUPPORTED {
@@ -42,7 +44,7 @@ impl Level {
     }
 
     /// Refuses this level, declared at `at`, if it is below what `feature` needs.
-    pub(crate) fn check_reaches(self, needed: Self, feature: &str, at: &At) {
+    pub fn check_reaches(self, needed: Self, feature: &str, at: &At) {
         if self < needed {
             at.error("level-too-low", format!("is {self}, and {feature} needs {needed}"));
         }

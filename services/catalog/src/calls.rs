@@ -1,5 +1,6 @@
 //! The calls of the catalog service, grouped by what they act on.
 
+mod bundles;
 mod drawings;
 mod export;
 mod import;
@@ -8,6 +9,7 @@ mod install;
 mod installed;
 mod languages;
 mod library;
+mod map_packs;
 mod packs;
 mod pins;
 mod stories;

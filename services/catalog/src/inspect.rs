@@ -2,27 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use loremesh_diagnostics::{Checked, Code, Problem, Severity, Source};
+use loremesh_diagnostics::{Checked, Problem, Severity, Source};
 use loremesh_packages_engine::{self as packages, CheckedPackage, CheckedTranslation};
 use loremesh_proto::world::v1::Gazetteer;
-use loremesh_rules_engine::{self as rules, CheckedLayer, CheckedRuleset, Ruleset};
+use loremesh_rules_engine::{self as rules, CheckedLayer, CheckedOverlay, CheckedRuleset, Ruleset};
 use loremesh_runtime::limits::{FILE_BYTES, MESSAGE_BYTES};
 use loremesh_world_engine::{self as world, CheckedWorld};
+use serde_json::Value;
 
-use crate::Kind;
+use crate::{CheckedMapPack, Kind, map_pack};
 
 /// What a file is checked against.
 #[derive(Clone, Copy)]
 pub struct Against<'a> {
     /// The file's name, which may say what language a translation is in.
     pub name: &'a str,
-    /// Gives a file that a bare ruleset names, by its path.
+    /// Gives a file that a bare ruleset or a map pack names, by its path.
     pub beside: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     /// For a package: language packs that come with it, by their names.
     pub packs: &'a BTreeMap<String, Vec<u8>>,
-    /// For a story.
+    /// For a story or a people file.
     pub world: Option<&'a Gazetteer>,
-    /// For a layer file.
+    /// For a layer file or an overlay.
     pub ruleset: Option<&'a Ruleset>,
 }
 
@@ -47,6 +48,9 @@ pub enum Authored {
     Layer(CheckedLayer),
     World { world: CheckedWorld, story: Option<Vec<u8>> },
     Story(Vec<u8>),
+    People(Vec<u8>),
+    Overlay(CheckedOverlay),
+    MapPack(Box<CheckedMapPack>),
     TilePack(loremesh_tiles::Pack),
     Kit,
 }
@@ -62,7 +66,7 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
     if bytes.len() <= FILE_BYTES && packages::is_package(bytes) {
         return Inspection { kind: Kind::Package, checked: check_package(bytes, against) };
     }
-    let source = match refuse_by_size(bytes).map_or_else(|| Source::parse(bytes), Err) {
+    let source = match parse(bytes) {
         Ok(source) => source,
         Err(problem) => {
             return Inspection { kind: Kind::Unknown, checked: Checked::refused(problem) };
@@ -79,6 +83,11 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
         Kind::Layer => rules::check_layer_file(&source, against.ruleset).map(Authored::Layer),
         Kind::World => check_world(&source),
         Kind::Story => check_story(&source, against.world).map(Authored::Story),
+        Kind::People => check_people(&source, against.world).map(Authored::People),
+        Kind::Overlay => rules::check_overlay(&source, against.ruleset).map(Authored::Overlay),
+        Kind::MapPack => {
+            map_pack::check(&source, against.beside).map(Box::new).map(Authored::MapPack)
+        }
         Kind::TilePack => {
             source.check(|report| loremesh_tiles::check(report, &source)).map(Authored::TilePack)
         }
@@ -102,13 +111,26 @@ pub(crate) fn check_story(source: &Source, world: Option<&Gazetteer>) -> Checked
     })
 }
 
+fn check_people(source: &Source, world: Option<&Gazetteer>) -> Checked<Vec<u8>> {
+    source.check(|report| {
+        let file = loremesh_story_engine::check_people(&report.root(), source.value())?;
+        if let Some(world) = world {
+            file.check_in(&report.root(), &[world]);
+        }
+        Some(source.canonical())
+    })
+}
+
+/// The script that a world file holds.
+pub(crate) fn story_of(world: &Source) -> Option<&Value> {
+    world.value().get("story").filter(|story| !story.is_null())
+}
+
 /// A world whose story does not fit is still a world: it loses the story, and says why.
 fn check_world(source: &Source) -> Checked<Authored> {
     let Checked { value: world, mut problems } =
         source.check(|report| world::check(report, source));
-    let (Some(accepted), Some(script)) =
-        (&world, source.value().get("story").filter(|it| !it.is_null()))
-    else {
+    let (Some(accepted), Some(script)) = (&world, story_of(source)) else {
         return Checked {
             value: world.map(|world| Authored::World { world, story: None }),
             problems,
@@ -133,17 +155,15 @@ fn check_world(source: &Source) -> Checked<Authored> {
     Checked { value: world.map(|world| Authored::World { world, story }), problems: notes }
 }
 
-/// The problem with a file of this many bytes, if no kind of file may be so large.
-fn oversized(bytes: u64) -> Option<Problem> {
-    (bytes > FILE_BYTES as u64).then(|| past_limit("a file", FILE_BYTES))
-}
-
 /// Parsing takes many times a file's size in memory, so a large one is judged unparsed.
-fn refuse_by_size(bytes: &[u8]) -> Option<Problem> {
-    oversized(bytes.len() as u64).or_else(|| match bytes.len() {
-        ..=MESSAGE_BYTES => None,
-        _ => Some(past_limit("a file that is not a package", MESSAGE_BYTES)),
-    })
+pub(crate) fn parse(bytes: &[u8]) -> Result<Source, Problem> {
+    if bytes.len() > FILE_BYTES {
+        Err(past_limit("a file", FILE_BYTES))
+    } else if bytes.len() > MESSAGE_BYTES {
+        Err(past_limit("a file that is not a package", MESSAGE_BYTES))
+    } else {
+        Source::parse(bytes)
+    }
 }
 
 fn past_limit(what: &str, limit: usize) -> Problem {
@@ -151,11 +171,7 @@ fn past_limit(what: &str, limit: usize) -> Problem {
 }
 
 fn not_imported(kind: Kind) -> Problem {
-    let unsupported =
-        |what| whole_file(Code::Unsupported.as_str(), format!("Loremesh does not read {what}"));
     match kind {
-        Kind::People => unsupported("people files"),
-        Kind::Overlay => unsupported("ruleset overlays"),
         Kind::CatalogFile => whole_file(
             "wrong-kind",
             "this is one catalog of a ruleset; give the ruleset.json that names it",

@@ -17,6 +17,7 @@ pub enum Kind {
     Translation,
     Kit,
     TilePack,
+    MapPack,
     People,
     Overlay,
     Sheet,
@@ -26,9 +27,10 @@ pub enum Kind {
 
 /// Keys that give a kind away, the surest first. The last few catch a file that has lost its
 /// version key, so that its author hears which key is missing.
-const TELLING_KEYS: [(&[&str], Kind); 16] = [
+const TELLING_KEYS: [(&[&str], Kind); 18] = [
     (&["playtest"], Kind::Playtest),
     (&["storyVersion"], Kind::Story),
+    (&["mapPackVersion"], Kind::MapPack),
     (&["peopleVersion"], Kind::People),
     (&["overlayVersion"], Kind::Overlay),
     (&["tilePackVersion"], Kind::TilePack),
@@ -41,14 +43,23 @@ const TELLING_KEYS: [(&[&str], Kind); 16] = [
     (&["kit", "world"], Kind::World),
     (&["tiles", "palette"], Kind::TilePack),
     (&["tiles", "sheets"], Kind::TilePack),
+    (&["capabilityApi", "worlds"], Kind::MapPack),
     (&["events"], Kind::Story),
     (&["flags"], Kind::Story),
 ];
 
 impl Kind {
     /// The kinds that the library lists.
-    pub const LISTED: [Self; 5] =
-        [Self::Ruleset, Self::Layer, Self::World, Self::Story, Self::TilePack];
+    pub const LISTED: [Self; 8] = [
+        Self::Ruleset,
+        Self::Layer,
+        Self::World,
+        Self::Story,
+        Self::People,
+        Self::Overlay,
+        Self::MapPack,
+        Self::TilePack,
+    ];
 
     /// The kind of a file with this content.
     pub fn of(content: &Value) -> Self {
@@ -77,6 +88,7 @@ impl Kind {
             Self::Translation => "translation",
             Self::Kit => "kit",
             Self::TilePack => "tile-pack",
+            Self::MapPack => "map-pack",
             Self::People => "people",
             Self::Overlay => "overlay",
             Self::Sheet => "sheet",

@@ -7,6 +7,8 @@ mod calls;
 mod fetch;
 mod inspect;
 mod kind;
+mod map_pack;
+mod need;
 mod samples;
 mod store;
 #[cfg(any(test, feature = "testing"))]
@@ -34,6 +36,9 @@ pub use crate::calls::edit_world;
 use crate::fetch::Fetcher;
 pub use crate::inspect::{Against, Authored, Inspection, inspect};
 pub use crate::kind::Kind;
+pub use crate::map_pack::{CheckedMapPack, MAP_PACK_FILE};
+pub use crate::need::Need;
+pub use crate::store::SCHEMA;
 use crate::store::Store;
 
 struct Catalog {
@@ -88,6 +93,8 @@ serve_calls! {
     choose_tile_pack(ChooseTilePackRequest) -> ChooseTilePackResponse;
     draw_world(DrawWorldRequest) -> DrawWorldResponse;
     get_tile_pack(GetTilePackRequest) -> GetTilePackResponse;
+    get_map_pack(GetMapPackRequest) -> GetMapPackResponse;
+    get_map_pack_file(GetMapPackFileRequest) -> GetMapPackFileResponse;
     list_starter_kits(ListStarterKitsRequest) -> ListStarterKitsResponse;
     get_brief_prompt(GetBriefPromptRequest) -> GetBriefPromptResponse;
     generate_world(GenerateWorldRequest) -> GenerateWorldResponse;
@@ -138,6 +145,22 @@ serve_calls! {
             request: Request<ReadContentRequest>,
         ) -> Result<Response<Self::ReadContentStream>, Status> {
             Ok(Response::new(self.stream_content(&request.get_ref().digest).await?))
+        }
+
+        type ExportBundleStream = BoxStream<'static, Result<ExportBundleResponse, Status>>;
+
+        async fn export_bundle(
+            &self,
+            request: Request<ExportBundleRequest>,
+        ) -> Result<Response<Self::ExportBundleStream>, Status> {
+            Ok(Response::new(self.stream_bundle(request.into_inner()).await?))
+        }
+
+        async fn import_bundle(
+            &self,
+            request: Request<Streaming<ImportBundleRequest>>,
+        ) -> Result<Response<ImportBundleResponse>, Status> {
+            Ok(Response::new(self.receive_bundle(request.into_inner()).await?))
         }
     }
 }

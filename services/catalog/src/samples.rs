@@ -1,32 +1,31 @@
-//! The sample campaign, which a new library starts with.
+//! The sample campaign, a map pack that a new library starts with.
 
-use loremesh_proto::catalog::v1::ImportFileRequest;
-use loremesh_runtime::Result;
+use include_dir::{Dir, include_dir};
+use loremesh_diagnostics::Code;
+use loremesh_runtime::{Error, Result, off_thread};
 
-use crate::Catalog;
 use crate::calls::Shelf;
+use crate::{Against, Authored, Catalog, MAP_PACK_FILE, inspect};
 
-const RULESET: &str = include_str!("../samples/ruleset.json");
-const WORLD: &str = include_str!("../samples/world.json");
-const STORY: &str = include_str!("../samples/story.json");
+static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
 impl Catalog {
-    /// Stores the sample campaign, once. A start that was cut short is finished by the next.
+    /// Stores the sample campaign, once.
     pub(crate) async fn offer_samples(&self) -> Result<()> {
         if self.store.is_sampled().await? {
             return Ok(());
         }
-        let world_with_story = WORLD.replacen('{', &format!("{{\"story\": {STORY},"), 1);
-        for (name, content) in
-            [("ruleset.json", RULESET.to_owned()), ("world.json", world_with_story)]
-        {
-            let file = ImportFileRequest {
-                name: name.into(),
-                content: content.into(),
-                ..Default::default()
-            };
-            self.import(file, Shelf::Samples).await?;
-        }
+        let checked = off_thread(|| {
+            let beside = |path: &str| Some(SAMPLES.get_file(path)?.contents().to_vec());
+            let manifest = beside(MAP_PACK_FILE).unwrap_or_default();
+            inspect(&manifest, Against { beside: &beside, ..Against::default() }).checked
+        });
+        let (Authored::MapPack(pack), _) =
+            checked.await?.accept(Code::InvalidFile, "the sample")?
+        else {
+            return Err(Error::internal("the sample is not a map pack"));
+        };
+        self.import_map_pack(*pack, Shelf::Samples, false).await?;
         self.store.mark_sampled().await
     }
 }

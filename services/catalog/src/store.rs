@@ -1,5 +1,6 @@
 //! The library in SQL. Every statement names its tenant.
 
+mod batch;
 mod installs;
 mod tile_choices;
 mod translations;
@@ -9,12 +10,20 @@ use loremesh_proto::catalog::v1::Document;
 use loremesh_runtime::{Error, Result, digest, off_thread, tenant};
 use loremesh_store::{Db, Row, Schema, Statement, Transaction, sql};
 
+pub(crate) use self::batch::Batch;
 pub(crate) use self::installs::Installed;
-pub(crate) use self::translations::{NewTranslation, Readers, Replacement};
+pub(crate) use self::translations::{Held, NewTranslation, Readers, Replacement};
 
-pub(crate) const SCHEMA: Schema =
-    Schema { service: "catalog", migrations: &[include_str!("../migrations/0001_library.sql")] };
+/// The catalog's tables.
+pub const SCHEMA: Schema = Schema {
+    service: "catalog",
+    migrations: &[
+        include_str!("../migrations/0001_library.sql"),
+        include_str!("../migrations/0002_map_packs.sql"),
+    ],
+};
 
+#[derive(Clone)]
 pub(crate) struct Store {
     db: Db,
 }
@@ -49,30 +58,10 @@ impl Store {
     /// Stores a document with its content. If its id and version are taken, stores nothing and
     /// returns false.
     pub async fn insert(&self, new: &NewDocument) -> Result<bool> {
-        let tenant = tenant()?;
-        let contents = [Some(new.content.as_slice()), new.story.as_deref()];
-        let digests = contents.map(|content| content.map(digest).unwrap_or_default());
-        let insert = sql(
-            "INSERT INTO documents (tenant, id, version, kind, listed, card, digest, story_digest)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
-        );
-        let insert =
-            insert.text(&tenant).text(&new.card.id).int(new.card.version).text(&new.card.kind);
-        let insert = digests
-            .iter()
-            .fold(insert.int(new.listed).message(&new.card), |insert, it| insert.text(it));
-
         let mut transaction = self.db.begin().await?;
-        if transaction.write(insert).await? == 0 {
-            return Ok(false);
-        }
-        for (digest, content) in digests.iter().zip(contents) {
-            if let Some(content) = content {
-                transaction.write(insert_content(&tenant, digest, content)).await?;
-            }
-        }
+        let inserted = insert_document(&mut transaction, new).await?;
         transaction.commit().await?;
-        Ok(true)
+        Ok(inserted)
     }
 
     /// The document with this id and version. Version 0 finds the newest.
@@ -129,10 +118,10 @@ impl Store {
     pub async fn swap_story(&self, world: &Stored, story_digest: &str) -> Result<bool> {
         let tenant = tenant()?;
         let swap = sql("UPDATE documents SET story_digest = $4
-             WHERE tenant = $1 AND id = $2 AND story_digest = $3 AND digest = $5");
+             WHERE tenant = $1 AND id = $2 AND version = $6 AND story_digest = $3 AND digest = $5");
         let swap =
             swap.text(&tenant).text(&world.card.id).text(&world.story_digest).text(story_digest);
-        Ok(self.db.write(swap.text(&world.digest)).await? > 0)
+        Ok(self.db.write(swap.text(&world.digest).int(world.card.version)).await? > 0)
     }
 
     /// Gives a document other content, if neither it nor its story has changed since it was read.
@@ -165,10 +154,32 @@ impl Store {
     }
 }
 
+/// Writes nothing and returns false if the id and the version are taken.
+async fn insert_document(transaction: &mut Transaction, new: &NewDocument) -> Result<bool> {
+    let (tenant, card) = (tenant()?, &new.card);
+    let contents = [Some(new.content.as_slice()), new.story.as_deref()];
+    let digests = contents.map(|content| content.map(digest).unwrap_or_default());
+    let insert = sql("INSERT INTO documents
+             (tenant, id, version, kind, listed, card, map_pack_id, digest, story_digest)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING");
+    let insert = insert.text(&tenant).text(&card.id).int(card.version).text(&card.kind);
+    let insert = insert.int(new.listed).message(card).text(&card.map_pack_id);
+    if transaction.write(digests.iter().fold(insert, |insert, it| insert.text(it))).await? == 0 {
+        return Ok(false);
+    }
+    for (digest, content) in digests.iter().zip(contents) {
+        if let Some(content) = content {
+            transaction.write(insert_content(&tenant, digest, content)).await?;
+        }
+    }
+    Ok(true)
+}
+
+/// A map pack takes its worlds along.
 async fn delete_document(transaction: &mut Transaction, id: &str, version: u32) -> Result<()> {
     let tenant = tenant()?;
     for delete in [
-        "DELETE FROM documents WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
+        "DELETE FROM documents WHERE tenant = $1 AND $2 IN (id, map_pack_id) AND $3 IN (0, version)",
         "DELETE FROM manifests WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
         "DELETE FROM translations WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
     ] {

@@ -1,5 +1,6 @@
 //! The calls of the game service, grouped by what they act on.
 
+mod archive;
 mod checkpoints;
 mod clock;
 mod explain;
@@ -7,6 +8,7 @@ mod games;
 mod head;
 mod history;
 mod maps;
+mod media;
 mod party;
 mod shop;
 mod story;

@@ -3,6 +3,7 @@
 //! It keeps each game as a tree of entries, and routes a turn through the three evaluators. It
 //! knows no game rules, and it alone writes play: once per change, in one transaction.
 
+mod archive;
 mod calls;
 mod detached;
 mod edits;
@@ -17,19 +18,22 @@ use std::sync::{Arc, Weak};
 
 use anyhow::Context;
 use futures_util::stream::BoxStream;
+use loremesh_proto::catalog::v1::Media;
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::content_service_client::ContentServiceClient;
 use loremesh_proto::game::v1::game_service_server::{GameService, GameServiceServer};
 use loremesh_proto::game::v1::*;
 use loremesh_runtime::{
-    Contents, Error, Exposure, Peer, Readiness, Translator, limits, node, serve_calls, settings,
+    Cache, Contents, Error, Exposure, Peer, Readiness, Translator, limits, node, serve_calls,
+    settings,
 };
 use loremesh_store::{Db, Location};
 use tonic::service::Routes;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response, Status, Streaming};
 
 use crate::evaluators::Evaluators;
 use crate::narrator::Narrator;
+pub use crate::store::SCHEMA;
 use crate::store::Store;
 use crate::watch::Feeds;
 
@@ -46,6 +50,8 @@ struct Games {
     store: Store,
     catalog: ContentServiceClient<Peer>,
     contents: Contents,
+    /// By digest.
+    media: Cache<String, Media>,
     translator: Translator,
     evaluators: Evaluators,
     library: CatalogServiceClient<Peer>,
@@ -81,6 +87,7 @@ pub async fn start(
         catalog: ContentServiceClient::new(peers.catalog.clone()),
         translator: Translator::new(peers.catalog.clone()),
         contents: Contents::new(peers.catalog),
+        media: Cache::default(),
         evaluators: Evaluators::new(peers.rules, peers.story, peers.world),
     });
     let routes = Routes::new(
@@ -100,6 +107,8 @@ serve_calls! {
     get_game(GetGameRequest) -> GetGameResponse;
     list_games(ListGamesRequest) -> ListGamesResponse;
     delete_game(DeleteGameRequest) -> DeleteGameResponse;
+    get_media(GetMediaRequest) -> GetMediaResponse;
+    get_media_file(GetMediaFileRequest) -> GetMediaFileResponse;
     get_party(GetPartyRequest) -> GetPartyResponse;
     add_member(AddMemberRequest) -> AddMemberResponse;
     edit_member(EditMemberRequest) -> EditMemberResponse;
@@ -147,6 +156,22 @@ serve_calls! {
     explain_events(ExplainEventsRequest) -> ExplainEventsResponse;
     save_world_edits(SaveWorldEditsRequest) -> SaveWorldEditsResponse;
     {
+        type ExportGameStream = BoxStream<'static, Result<ExportGameResponse, Status>>;
+
+        async fn export_game(
+            &self,
+            request: Request<ExportGameRequest>,
+        ) -> Result<Response<Self::ExportGameStream>, Status> {
+            Ok(Response::new(self.stream_export(request.into_inner()).await?))
+        }
+
+        async fn import_game(
+            &self,
+            request: Request<Streaming<ImportGameRequest>>,
+        ) -> Result<Response<ImportGameResponse>, Status> {
+            Ok(Response::new(self.receive_import(request.into_inner()).await?))
+        }
+
         type PlayTurnStream = BoxStream<'static, Result<PlayTurnResponse, Status>>;
         type WatchGameStream = BoxStream<'static, Result<WatchGameResponse, Status>>;
 

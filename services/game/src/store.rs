@@ -3,13 +3,16 @@
 mod checkpoints;
 mod drafts;
 mod entries;
+mod export;
 mod games;
 mod history;
 mod idle;
+mod import;
 mod party_edits;
 mod receipts;
 mod revisions;
 mod said;
+mod sweep;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -19,23 +22,21 @@ use loremesh_runtime::{Error, Result, tenant};
 use loremesh_store::{Db, Notices, Schema, Statement, sql};
 
 pub(crate) use self::drafts::NewDraft;
-pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY};
+pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY, state_hash};
 pub(crate) use self::games::{Change, GameRow, NewEntry};
 pub(crate) use self::history::TurnRow;
+pub(crate) use self::import::Import;
 pub(crate) use self::receipts::Once;
 pub(crate) use self::revisions::Pulse;
 
-pub(crate) const SCHEMA: Schema = Schema {
+/// The game service's tables.
+pub const SCHEMA: Schema = Schema {
     service: "game",
     migrations: &[
         include_str!("../migrations/0001_games.sql"),
         include_str!("../migrations/0004_table.sql"),
     ],
 };
-
-const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
-/// An expired draft is kept for a while, so that a late commit hears why it failed.
-const EXPIRED_DRAFT_KEPT: Duration = Duration::from_secs(3600);
 
 #[derive(Clone)]
 pub(crate) struct Store {
@@ -87,26 +88,6 @@ impl GameKey {
 impl Store {
     pub fn new(db: Db) -> Self {
         Self { notices: Notices::start(&db), db }
-    }
-
-    pub async fn sweep_for_ever(self) {
-        loop {
-            tokio::time::sleep(SWEEP_INTERVAL).await;
-            if let Err(error) = self.sweep(now()).await {
-                tracing::warn!(%error, "expired drafts and receipts were not swept");
-            }
-        }
-    }
-
-    async fn sweep(&self, now: Duration) -> Result<()> {
-        let long_expired = now.saturating_sub(EXPIRED_DRAFT_KEPT);
-        self.db
-            .write(sql("DELETE FROM drafts WHERE expires_at < $1").int(long_expired.as_millis()))
-            .await?;
-        self.db
-            .write(sql("DELETE FROM receipts WHERE expires_at < $1").int(now.as_millis()))
-            .await?;
-        Ok(())
     }
 }
 

@@ -14,6 +14,7 @@ mod paging;
 mod peer;
 pub mod settings;
 pub mod shutdown;
+mod streams;
 pub mod telemetry;
 mod translator;
 
@@ -27,6 +28,7 @@ pub use layers::{Exposure, Protocol, node};
 pub use listen::listen;
 pub use paging::Page;
 pub use peer::Peer;
+pub use streams::{answer_stream, next_part};
 pub use translator::Translator;
 
 /// Runs work that would hold up other calls, such as parsing a document, off the async threads.

@@ -12,6 +12,8 @@ pub const MESSAGE_BYTES: usize = 16 * MIB;
 pub const FILE_BYTES: usize = 132 * MIB;
 /// The largest message of an import: the file, and room for the other fields.
 pub const IMPORT_BYTES: usize = FILE_BYTES + MIB;
+/// The most that the documents and media of an exported game may take together.
+pub const BUNDLE_BYTES: usize = 320 * MIB;
 /// How many imports one process takes at a time.
 pub const IMPORTS_AT_ONCE: usize = 2;
 /// The most rows on a page of a list.
@@ -26,6 +28,8 @@ const IMPORTS: &[&str] = &[
     "/loremesh.catalog.v1.CatalogService/UploadFile",
     "/loremesh.catalog.v1.CatalogService/ImportFile",
     "/loremesh.catalog.v1.CatalogService/CheckFile",
+    "/loremesh.catalog.v1.ContentService/ImportBundle",
+    "/loremesh.game.v1.GameService/ImportGame",
 ];
 /// Enough for an index, a package and then its language packs, each within its own time.
 const TRANSFER_TIME: Duration = Duration::from_secs(300);
@@ -39,6 +43,12 @@ const TRANSFERS: &[&str] = &[
     "/loremesh.catalog.v1.PackageService/ListInstalled",
     "/loremesh.catalog.v1.PackageService/SearchPackages",
 ];
+
+/// The refusal of an exported game whose documents are past [`BUNDLE_BYTES`].
+pub fn bundle_too_large() -> Fault {
+    let limit = BUNDLE_BYTES / MIB;
+    Fault::new(Code::TooLarge, format!("a game's documents may be {limit} MiB together at most"))
+}
 
 /// What one call may take.
 #[derive(Debug, Clone, Copy)]

@@ -37,6 +37,7 @@ pub struct Settings {
 pub struct Database {
     pub url: Option<PostgresUrl>,
     pub max_connections: Option<NonZeroU32>,
+    pub migrate: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]

@@ -11,6 +11,8 @@ pub enum StoreError {
     Migration(MigrateError),
     #[error("the database was written by a newer Loremesh (schema version {0})")]
     Newer(i64),
+    #[error("its tables are out of date, and database.migrate is false: run `loremesh migrate`")]
+    Unmigrated,
     #[error("{0}")]
     Folder(std::io::Error),
     #[error("a stored message cannot be read: {0}")]
@@ -25,10 +27,7 @@ impl From<sqlx::Error> for StoreError {
 
 impl From<MigrateError> for StoreError {
     fn from(error: MigrateError) -> Self {
-        match error {
-            MigrateError::VersionMissing(version) => Self::Newer(version),
-            other => Self::Migration(other),
-        }
+        Self::Migration(error)
     }
 }
 

@@ -7,6 +7,7 @@ mod db;
 mod error;
 mod notices;
 mod open;
+mod schema;
 mod statement;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
@@ -14,7 +15,8 @@ pub mod testing;
 pub use db::{Db, Transaction};
 pub use error::StoreError;
 pub use notices::{Notices, Subscription};
-pub use open::{Location, Schema};
+pub use open::Location;
+pub use schema::Schema;
 pub use statement::{Row, Statement, sql};
 
 #[cfg(test)]

@@ -4,13 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{Connection, PgConnection, SqlStr};
+use sqlx::{Connection, PgConnection};
 
 use crate::db::Pools;
-use crate::{Db, StoreError};
+use crate::schema::Applied;
+use crate::{Db, Schema, StoreError};
 
 const SQLITE_READERS: u32 = 4;
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
@@ -25,6 +25,8 @@ pub enum Location {
     Postgres {
         url: String,
         max_connections: u32,
+        /// False where only `loremesh migrate` may change the tables.
+        migrate: bool,
     },
 }
 
@@ -38,63 +40,80 @@ impl fmt::Display for Location {
     }
 }
 
-/// One service's tables.
-pub struct Schema {
-    /// Names its SQLite file and its table of applied migrations.
-    pub service: &'static str,
-    /// Version 1 first. A released migration never changes.
-    pub migrations: &'static [&'static str],
-}
-
-impl Schema {
-    fn migrator(&self) -> Migrator {
-        let migrations = (1..).zip(self.migrations).map(|(version, text)| {
-            let text = SqlStr::from_static(text);
-            Migration::new(version, self.service.into(), MigrationType::Simple, text, false)
-        });
-        let mut migrator = Migrator::with_migrations(migrations.collect());
-        migrator.dangerous_set_table_name(format!("{}_migrations", self.service));
-        migrator
-    }
-}
-
 impl Db {
-    /// Opens a service's database, creating and migrating it as needed.
+    /// Opens a service's database, creating and migrating it as needed and allowed.
     pub async fn open(location: &Location, schema: &Schema) -> Result<Self, StoreError> {
-        let pools = match location {
+        Ok(Self::prepare(location, schema, false).await?.0)
+    }
+
+    /// Brings a service's tables up to date, and returns how many migrations that took.
+    pub async fn migrate(location: &Location, schema: &Schema) -> Result<usize, StoreError> {
+        Ok(Self::prepare(location, schema, true).await?.1)
+    }
+
+    async fn prepare(
+        location: &Location,
+        schema: &Schema,
+        told_to_migrate: bool,
+    ) -> Result<(Self, usize), StoreError> {
+        let (pools, applied) = match location {
             Location::Folder(folder) => open_sqlite(folder, schema).await?,
-            Location::Postgres { url, max_connections } => {
-                open_postgres(url.parse()?, *max_connections, schema).await?
+            Location::Postgres { url, max_connections, migrate } => {
+                let options = url.parse()?;
+                let applied =
+                    migrate_postgres(&options, schema, *migrate || told_to_migrate).await?;
+                (open_postgres(options, *max_connections), applied)
             }
         };
-        Ok(Self(pools))
+        Ok((Self(pools), applied))
     }
 }
 
-async fn open_sqlite(folder: &Path, schema: &Schema) -> Result<Pools, StoreError> {
+async fn open_sqlite(folder: &Path, schema: &Schema) -> Result<(Pools, usize), StoreError> {
     tokio::fs::create_dir_all(folder).await.map_err(StoreError::Folder)?;
     let options = SqliteConnectOptions::new()
-        .filename(folder.join(format!("{}.db", schema.service)))
+        .filename(schema.file_in(folder))
         .create_if_missing(true)
         .journal_mode(SqliteJournalMode::Wal)
         // Anything less can lose an answered turn to a power cut.
         .synchronous(SqliteSynchronous::Full);
     let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
     let writer = pool(1).connect_with(options.clone()).await?;
+    let find = sqlx::query("SELECT 1 FROM sqlite_master WHERE name = $1").bind(schema.table());
+    let applied = match find.fetch_optional(&writer).await? {
+        Some(_) => sqlx::query_as(schema.applied_query()).fetch_all(&writer).await?,
+        None => Applied::new(),
+    };
+    let pending = schema.pending(&applied)?;
     schema.migrator().run(&writer).await?;
-    Ok(Pools::Sqlite { writer, readers: pool(SQLITE_READERS).connect_lazy_with(options) })
+    let readers = pool(SQLITE_READERS).connect_lazy_with(options);
+    Ok((Pools::Sqlite { writer, readers }, pending))
 }
 
-async fn open_postgres(
-    options: PgConnectOptions,
-    max_connections: u32,
+/// If it may not migrate, it only reads, so that a server's role needs no right to change tables.
+async fn migrate_postgres(
+    options: &PgConnectOptions,
     schema: &Schema,
-) -> Result<Pools, StoreError> {
+    may_migrate: bool,
+) -> Result<usize, StoreError> {
     // A pool would retry until it timed out, and hide the reason.
-    let mut connection = PgConnection::connect_with(&options).await?;
-    // In a rolling upgrade, an old replica restarts on the new schema.
-    schema.migrator().set_ignore_missing(true).run(&mut connection).await?;
+    let mut connection = PgConnection::connect_with(options).await?;
+    let find = sqlx::query("SELECT 1 WHERE to_regclass($1) IS NOT NULL").bind(schema.table());
+    let applied = match find.fetch_optional(&mut connection).await? {
+        Some(_) => sqlx::query_as(schema.applied_query()).fetch_all(&mut connection).await?,
+        None => Applied::new(),
+    };
+    let pending = schema.pending(&applied)?;
+    if may_migrate {
+        schema.migrator().run(&mut connection).await?;
+    } else if pending > 0 {
+        return Err(StoreError::Unmigrated);
+    }
     connection.close().await?;
+    Ok(pending)
+}
+
+fn open_postgres(options: PgConnectOptions, max_connections: u32) -> Pools {
     let pool = PgPoolOptions::new()
         .max_connections(max_connections)
         .acquire_timeout(CONNECTION_WAIT)
@@ -104,5 +123,5 @@ async fn open_postgres(
                 async move { Ok(about.idle_for < TRUSTED_REST || connection.ping().await.is_ok()) },
             )
         });
-    Ok(Pools::Postgres(pool.connect_lazy_with(options)))
+    Pools::Postgres(pool.connect_lazy_with(options))
 }

@@ -22,7 +22,11 @@ impl Scratch {
 
     /// A new schema in the throw-away database that `TEST_POSTGRES_URL` names.
     pub async fn postgres() -> Self {
-        let location = Location::Postgres { url: empty_postgres_url().await, max_connections: 4 };
+        let location = Location::Postgres {
+            url: empty_postgres_url().await,
+            max_connections: 4,
+            migrate: true,
+        };
         Self { location, _folder: None }
     }
 }

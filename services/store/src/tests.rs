@@ -4,10 +4,13 @@ use crate::{Db, Location, Schema, StoreError, on_both_databases, sql};
 
 const CREATE: &str = "CREATE TABLE notes (id BIGINT PRIMARY KEY, body TEXT NOT NULL)";
 const WIDEN: &str = "ALTER TABLE notes ADD COLUMN blob BYTEA";
+const RENAME: &str = "-- breaking\nALTER TABLE notes RENAME COLUMN body TO words";
 const FIRST: Schema = Schema { service: "notes", migrations: &[CREATE] };
 const SECOND: Schema = Schema { service: "notes", migrations: &[CREATE, WIDEN] };
+const THIRD: Schema = Schema { service: "notes", migrations: &[CREATE, WIDEN, RENAME] };
 
 on_both_databases!(
+    an_older_binary_starts_until_a_migration_breaks_it,
     a_migration_keeps_the_rows,
     values_come_back_as_they_went_in,
     a_dropped_transaction_changes_nothing,
@@ -24,12 +27,27 @@ async fn a_migration_keeps_the_rows(location: &Location) {
     let new = Db::open(location, &SECOND).await.unwrap();
     let row = new.row(sql("SELECT body, blob FROM notes")).await.unwrap().unwrap();
     assert_eq!((row.text("body").unwrap(), row.bytes("blob").unwrap()), ("kept".into(), vec![]));
+}
 
-    let old_again = Db::open(location, &FIRST).await;
-    match location {
-        Location::Folder(_) => assert!(matches!(old_again, Err(StoreError::Newer(2)))),
-        Location::Postgres { .. } => assert_eq!(count(&old_again.unwrap()).await, 1),
+async fn an_older_binary_starts_until_a_migration_breaks_it(location: &Location) {
+    assert_eq!(Db::migrate(location, &SECOND).await.unwrap(), 2);
+    assert_eq!(count(&Db::open(location, &FIRST).await.unwrap()).await, 0);
+    assert_eq!(Db::migrate(location, &THIRD).await.unwrap(), 1);
+    assert!(matches!(Db::open(location, &SECOND).await, Err(StoreError::Newer(3))));
+    assert_eq!(Db::migrate(location, &THIRD).await.unwrap(), 0);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at TEST_POSTGRES_URL"]
+async fn a_server_that_may_not_migrate_starts_only_after_the_migration() {
+    let url = crate::testing::empty_postgres_url().await;
+    let location = Location::Postgres { url, max_connections: 1, migrate: false };
+    for schema in [&FIRST, &SECOND] {
+        assert!(matches!(Db::open(&location, schema).await, Err(StoreError::Unmigrated)));
+        assert_eq!(Db::migrate(&location, schema).await.unwrap(), 1);
+        assert_eq!(count(&Db::open(&location, schema).await.unwrap()).await, 0);
     }
+    assert!(Db::open(&location, &FIRST).await.is_ok());
 }
 
 async fn values_come_back_as_they_went_in(location: &Location) {

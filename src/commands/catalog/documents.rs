@@ -4,18 +4,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressStyle};
 use loremesh_catalog::Kind;
 use loremesh_diagnostics::{Source, describe};
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::*;
 use loremesh_runtime::{Error, Peer};
 
-use super::{ask, print, print_table, warn};
 use crate::Outcome;
+use crate::commands::client::{CHUNK_BYTES, ask, print, print_table, progress_bar, warn};
 use crate::files::Input;
-
-const CHUNK_BYTES: usize = 256 << 10;
 
 type Catalog = CatalogServiceClient<Peer>;
 
@@ -25,7 +22,7 @@ pub enum Command {
     Import(Import),
     /// List the library
     List {
-        /// Such as ruleset, layer, world or story
+        /// Such as ruleset, layer, world, story or map-pack
         #[arg(long)]
         kind: Option<String>,
         /// Show names in this language
@@ -53,7 +50,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// Each file's kind is told by its content
+    /// Each file's kind is told by its content. A folder is a map pack
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A language pack that goes with a package
@@ -62,10 +59,10 @@ pub struct Import {
     /// Keep a package's translation in this language, and not the library's
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
-    /// The ruleset that a translation or a layer file is for
+    /// The ruleset that a translation, a layer file or an overlay is for
     #[arg(long, value_name = "ID")]
     ruleset: Option<String>,
-    /// The world to check a story against
+    /// The world to check a story or a people file against
     #[arg(long, value_name = "ID")]
     world: Option<String>,
     /// Say what would happen, and store nothing
@@ -104,7 +101,7 @@ pub async fn run(command: Command, gateway: Peer) -> Result<Outcome> {
 }
 
 async fn import(catalog: &mut Catalog, path: &Path, arguments: &Import) -> Result<()> {
-    let input = Input::read(path)?;
+    let input = Input::read_file_or_pack(path)?;
     let is_package =
         || Source::parse(&input.bytes).is_ok_and(|file| Kind::of(file.value()) == Kind::Package);
     if !arguments.packs.is_empty() && !is_package() {
@@ -112,12 +109,12 @@ async fn import(catalog: &mut Catalog, path: &Path, arguments: &Import) -> Resul
             "--pack goes with a package; for a bare ruleset, import the translation with --ruleset"
         );
     }
-    let mut beside = input.assets();
+    let mut beside = input.map_pack_files()?.unwrap_or_else(|| input.assets());
     for pack in &arguments.packs {
         beside.insert(file_name(pack), Input::read(pack)?.bytes);
     }
     let file = ImportFileRequest {
-        name: file_name(path),
+        name: file_name(&input.path),
         beside,
         world_id: arguments.world.clone().unwrap_or_default(),
         ruleset_id: arguments.ruleset.clone().unwrap_or_default(),
@@ -152,8 +149,7 @@ async fn upload(
     bytes: Vec<u8>,
 ) -> Result<ImportFileResponse> {
     let total_bytes = bytes.len() as u64;
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes} of {total_bytes}")?;
-    let bar = ProgressBar::new(total_bytes).with_style(style).with_message(file.name.clone());
+    let bar = progress_bar(file.name.clone(), total_bytes)?;
     let sending = bar.clone();
     let chunks = (0..bytes.len()).step_by(CHUNK_BYTES).map(move |start| {
         let chunk = bytes.get(start..bytes.len().min(start + CHUNK_BYTES)).unwrap_or_default();

@@ -8,8 +8,8 @@ use loremesh_proto::catalog::v1::*;
 use loremesh_runtime::Peer;
 use loremesh_runtime::limits::MESSAGE_BYTES;
 
-use super::{ask, print, print_table, warn};
 use crate::Outcome;
+use crate::commands::client::{ask, print, print_table, warn};
 
 type Packages = PackageServiceClient<Peer>;
 

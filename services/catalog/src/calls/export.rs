@@ -41,6 +41,10 @@ impl Catalog {
 
     async fn export(&self, id: &str, version: u32) -> Result<File> {
         let Stored { card, digest, story_digest } = self.find_any(id, version).await?;
+        if card.kind == Kind::MapPack.as_str() {
+            let message = "a map pack is a folder, not a file; export its worlds one by one";
+            return Err(Error::new(Code::Unsupported, message));
+        }
         let content = self.store.content(&digest).await?;
         if card.kind == Kind::Ruleset.as_str() {
             return self.export_ruleset(card, content).await;
@@ -58,7 +62,7 @@ impl Catalog {
             if let Some(story) = story {
                 file.insert("story".into(), load(&story)?);
             }
-            let name = format!("{}.{}.json", card.id, card.kind);
+            let name = format!("{}.{}.json", card.id.replace('/', "-"), card.kind);
             Ok(File { name, bytes: Value::from(file).to_string().into_bytes() })
         })
         .await?

@@ -1,6 +1,6 @@
 //! Checking and importing a file.
 
-use loremesh_diagnostics::Code;
+use loremesh_diagnostics::{Checked, Code};
 use loremesh_packages_engine::CheckedPackage;
 use loremesh_proto::catalog::v1::*;
 use loremesh_rules_engine::{Ruleset, holds_all_of};
@@ -24,11 +24,14 @@ pub(crate) enum Shelf {
 
 impl Catalog {
     pub(crate) async fn check_file(&self, request: CheckFileRequest) -> Result<CheckFileResponse> {
-        let Inspection { kind, checked } = self.inspect(request).await?;
+        let Inspection { kind, checked: Checked { value, problems } } =
+            self.inspect(request).await?;
+        let need = off_thread(move || value?.need()).await?;
         Ok(CheckFileResponse {
             kind: kind.to_string(),
-            problems: checked.problems,
-            ..Default::default()
+            problems,
+            needed_level: need.map(|need| need.level.to_string()).unwrap_or_default(),
+            needed_for: need.map_or("", |need| need.feature).into(),
         })
     }
 
@@ -62,6 +65,10 @@ impl Catalog {
                     self.import_translation(translation, &ruleset_id, dry_run).await?;
                 imported.notes.extend(notes);
                 return Ok(imported);
+            }
+            Authored::MapPack(pack) => {
+                let imported = self.import_map_pack(*pack, shelf, dry_run).await?;
+                return Ok(ImportFileResponse { notes, ..imported });
             }
             Authored::Package(package) => {
                 let CheckedPackage { manifest, ruleset, translations } = *package;
@@ -98,7 +105,12 @@ impl Catalog {
 
     /// A stored version of a ruleset never changes, but it may gain catalog files that were missing.
     /// Returns whether it does. Running games keep what they were created with.
-    async fn complete(&self, stored: &Stored, offered: Vec<u8>, dry_run: bool) -> Result<bool> {
+    pub(super) async fn complete(
+        &self,
+        stored: &Stored,
+        offered: Vec<u8>,
+        dry_run: bool,
+    ) -> Result<bool> {
         let held = self.store.content(&stored.digest).await?;
         let compare =
             move || (holds_all_of(&held, &offered), holds_all_of(&offered, &held), offered);
@@ -108,13 +120,7 @@ impl Catalog {
             (_, true, offered) => {
                 self.store.swap_content(stored, &self.store.put_content(&offered).await?).await
             }
-            _ => {
-                let Document { id, version, .. } = &stored.card;
-                let message = format!(
-                    "version {version} of {id} is stored with other content; raise its \"version\""
-                );
-                Err(Error::new(Code::VersionTaken, message))
-            }
+            _ => Err(version_taken(&stored.card)),
         }
     }
 
@@ -145,7 +151,24 @@ impl Catalog {
     }
 }
 
-fn new_document(
+pub(super) fn version_taken(Document { id, version, .. }: &Document) -> Error {
+    let message =
+        format!("version {version} of {id} is stored with other content; raise its \"version\"");
+    Error::new(Code::VersionTaken, message)
+}
+
+/// The id of a document that has none of its own.
+pub(super) fn named_after(content: &[u8], kind: Kind, shelf: Shelf) -> String {
+    let mut digits = digest(content);
+    digits.truncate(ID_DIGITS);
+    match shelf {
+        Shelf::Local => format!("{kind}-{digits}"),
+        Shelf::Samples => format!("sample-{kind}"),
+        Shelf::Unlisted => format!("unlisted-{kind}-{digits}"),
+    }
+}
+
+pub(super) fn new_document(
     kind: Kind,
     authored: Authored,
     file_name: &str,
@@ -167,7 +190,11 @@ fn new_document(
             (card.id, card.version) = (format!("tiles/{}", pack.id), pack.version);
             (pack.name, pack.content, None)
         }
-        Authored::Story(content) => (file_name.to_owned(), content, None),
+        Authored::Story(content) | Authored::People(content) => {
+            (file_name.to_owned(), content, None)
+        }
+        Authored::Overlay(overlay) => (file_name.to_owned(), overlay.content, None),
+        Authored::MapPack(_) => return Err(Error::internal("a map pack is not one document")),
         Authored::Package(_) | Authored::Translation(_) | Authored::Index => {
             let message = format!("the library keeps no {kind} file; add an index by its address");
             return Err(Error::new(Code::WrongKind, message));
@@ -179,13 +206,9 @@ fn new_document(
             ));
         }
     };
-    let mut digits = digest(&[content.as_slice(), story.as_deref().unwrap_or_default()].concat());
-    digits.truncate(ID_DIGITS);
-    card.id = match (shelf, kind) {
-        (Shelf::Unlisted, _) => format!("unlisted-{kind}-{digits}"),
-        (_, Kind::Ruleset | Kind::TilePack) => card.id,
-        (Shelf::Samples, _) => format!("sample-{kind}"),
-        (Shelf::Local, _) => format!("{kind}-{digits}"),
-    };
+    if card.id.is_empty() || shelf == Shelf::Unlisted {
+        let whole = [content.as_slice(), story.as_deref().unwrap_or_default()].concat();
+        card.id = named_after(&whole, kind, shelf);
+    }
     Ok(NewDocument { card, listed: shelf != Shelf::Unlisted, content, story })
 }

@@ -7,7 +7,7 @@ use loremesh_runtime::{Error, Result};
 
 use crate::{Catalog, Kind};
 
-const MOST_LAYERS: usize = 64;
+pub(super) const MOST_LAYERS: usize = 64;
 
 impl Catalog {
     pub(crate) async fn pin_setup(&self, request: PinSetupRequest) -> Result<PinSetupResponse> {
@@ -24,7 +24,16 @@ impl Catalog {
             ));
         }
         if let Some(world) = self.find_optional(&request.world_id, Kind::World).await? {
+            let pack = self.map_pack_of(&world.card).await?;
             (pins.world_digest, pins.story_digest) = (world.digest, world.story_digest);
+            (pins.people_digest, pins.overlay_digest) = (pack.people_digest, pack.overlay_digest);
+            (pins.media_digest, pins.default_intro) = (pack.media_digest, pack.intro);
+        }
+        if let Some(people) = self.find_optional(&request.people_id, Kind::People).await? {
+            pins.people_digest = people.digest;
+        }
+        if let Some(overlay) = self.find_optional(&request.overlay_id, Kind::Overlay).await? {
+            pins.overlay_digest = overlay.digest;
         }
         if let Some(story) = self.find_optional(&request.story_id, Kind::Story).await? {
             let fit = self

@@ -13,8 +13,8 @@ impl Catalog {
         request: GetWorldStoryRequest,
     ) -> Result<GetWorldStoryResponse> {
         let world = self.find(&request.world_id, 0, Kind::World).await?;
-        let story_json =
-            String::from_utf8(self.story(&world.story_digest).await?).map_err(Error::internal)?;
+        let story_json = String::from_utf8(self.content_if_any(&world.story_digest).await?)
+            .map_err(Error::internal)?;
         Ok(GetWorldStoryResponse { story_json })
     }
 
@@ -42,7 +42,7 @@ impl Catalog {
 
     pub(crate) async fn edit_story(&self, request: EditStoryRequest) -> Result<EditStoryResponse> {
         if let Some(expected) = request.expected_json {
-            let stored = self.story(&request.story_digest).await?;
+            let stored = self.content_if_any(&request.story_digest).await?;
             if !off_thread(move || same_json(&stored, expected.as_bytes())).await? {
                 return Err(stale());
             }
@@ -72,7 +72,8 @@ impl Catalog {
         .await
     }
 
-    pub(super) async fn story(&self, digest: &str) -> Result<Vec<u8>> {
+    /// Nothing, for the empty digest.
+    pub(super) async fn content_if_any(&self, digest: &str) -> Result<Vec<u8>> {
         if digest.is_empty() { Ok(Vec::new()) } else { self.store.content(digest).await }
     }
 }

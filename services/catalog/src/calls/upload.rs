@@ -1,18 +1,12 @@
 //! Importing a file that arrives in parts.
 
-use std::time::Duration;
-
 use loremesh_diagnostics::Code;
 use loremesh_proto::catalog::v1::{UploadFileRequest, UploadFileResponse};
 use loremesh_runtime::limits::FILE_BYTES;
-use loremesh_runtime::{Error, Result};
-use tokio::time::timeout;
+use loremesh_runtime::{Error, Result, next_part};
 use tonic::Streaming;
 
 use crate::Catalog;
-
-/// An upload holds one of the few places for an import, so a stalled one is not waited for.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 impl Catalog {
     pub(crate) async fn receive_file(
@@ -20,7 +14,7 @@ impl Catalog {
         mut parts: Streaming<UploadFileRequest>,
     ) -> Result<UploadFileResponse> {
         let Some(UploadFileRequest { file: Some(mut file), total_bytes, chunk }) =
-            next(&mut parts).await?
+            next_part(&mut parts).await?
         else {
             return Err(Error::new(Code::InvalidArgument, "the first message must hold `file`"));
         };
@@ -32,7 +26,7 @@ impl Catalog {
         file.content.reserve_exact(total.saturating_sub(file.content.len()));
         file.content.extend(chunk);
         while file.content.len() <= total
-            && let Some(part) = next(&mut parts).await?
+            && let Some(part) = next_part(&mut parts).await?
         {
             file.content.extend(part.chunk);
         }
@@ -43,9 +37,4 @@ impl Catalog {
         }
         Ok(UploadFileResponse { imported: Some(self.import_file(file).await?) })
     }
-}
-
-async fn next(parts: &mut Streaming<UploadFileRequest>) -> Result<Option<UploadFileRequest>> {
-    let stalled = |_| Error::new(Code::Deadline, format!("the upload stalled for {PATIENCE:?}"));
-    Ok(timeout(PATIENCE, parts.message()).await.map_err(stalled)??)
 }

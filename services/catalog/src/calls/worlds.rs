@@ -97,7 +97,7 @@ impl Catalog {
     pub(crate) async fn edit_world(&self, request: EditWorldRequest) -> Result<EditWorldResponse> {
         let EditWorldRequest { world_digest, story_digest, edits_json, replace, dry_run } = request;
         let (content, story) =
-            (self.store.content(&world_digest).await?, self.story(&story_digest).await?);
+            (self.store.content(&world_digest).await?, self.content_if_any(&story_digest).await?);
         let saving = if replace { Saving::Replace } else { Saving::Merge };
         let checked = off_thread(move || match Source::parse(edits_json.as_bytes()) {
             Ok(edits) => edit_world(&content, &story, &edits, saving),

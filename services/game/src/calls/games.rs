@@ -38,7 +38,8 @@ impl Games {
             layers,
             world_id: world_id.clone(),
             story_id,
-            ..PinSetupRequest::default()
+            people_id: request.people_id,
+            overlay_id: request.overlay_id,
         };
         let pins = self.catalog.clone().pin_setup(wanted).await?.into_inner();
 
@@ -69,6 +70,9 @@ impl Games {
                 shown: Some(shown),
                 ruleset: pins.ruleset,
                 seed,
+                people_digest: pins.people_digest,
+                overlay_digest: pins.overlay_digest,
+                media_digest: pins.media_digest,
                 ..StoredSetup::default()
             },
             world_digest: pins.world_digest,

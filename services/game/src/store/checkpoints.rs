@@ -3,7 +3,7 @@
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::Checkpoint;
 use loremesh_runtime::{Error, Result};
-use loremesh_store::Row;
+use loremesh_store::{Row, Statement};
 use prost::Message;
 
 use super::{GameKey, Once, Store};
@@ -16,12 +16,8 @@ impl Store {
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
-        let save = key.sql(
-            "INSERT INTO checkpoints (tenant, game, name, entry) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (tenant, game, name) DO UPDATE SET entry = excluded.entry",
-        );
         let mut transaction = self.db.begin().await?;
-        transaction.write(save.text(&checkpoint.name).int(checkpoint.entry_id)).await?;
+        transaction.write(save(key, checkpoint)).await?;
         once.commit(transaction, response).await
     }
 
@@ -69,6 +65,14 @@ impl Store {
         }
         once.commit(transaction, response).await
     }
+}
+
+pub(super) fn save<'a>(key: &'a GameKey, checkpoint: &'a Checkpoint) -> Statement<'a> {
+    let save = key.sql(
+        "INSERT INTO checkpoints (tenant, game, name, entry) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (tenant, game, name) DO UPDATE SET entry = excluded.entry",
+    );
+    save.text(&checkpoint.name).int(checkpoint.entry_id)
 }
 
 fn unknown(name: &str) -> Error {

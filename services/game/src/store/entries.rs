@@ -1,9 +1,10 @@
 //! The entries of a game's tree, and the states that they name by hash.
 
 use loremesh_diagnostics::Code;
-use loremesh_proto::game::v1::{Carry, Lineage, States};
+use loremesh_proto::game::v1::{ArchivedEntry, Carry, Lineage, States};
 use loremesh_runtime::{Error, Result};
-use loremesh_store::Transaction;
+use loremesh_store::{Row, Statement, Transaction};
+use prost::Message;
 use sha2::{Digest, Sha256};
 
 use super::{GameKey, GameRow, NewEntry, Store};
@@ -51,7 +52,21 @@ impl Position {
 
 /// The names of the story's, the world's and the rules' state.
 fn hashes(states: &States) -> [Vec<u8>; 3] {
-    contents(states).map(|state| Sha256::digest(state).into_iter().take(HASH_BYTES).collect())
+    contents(states).map(state_hash)
+}
+
+pub(crate) fn state_hash(state: &[u8]) -> Vec<u8> {
+    Sha256::digest(state).into_iter().take(HASH_BYTES).collect()
+}
+
+pub(super) fn lineage(row: &Row) -> Result<Lineage> {
+    Ok(Lineage {
+        parent: row.int("parent")?,
+        turn_count: row.int("turn_count")?,
+        previous_turn: row.int("previous_turn")?,
+        latest_turn: row.int("latest_turn")?,
+        latest_reply: row.int("latest_reply")?,
+    })
 }
 
 fn contents(states: &States) -> [&[u8]; 3] {
@@ -79,18 +94,12 @@ impl Store {
              FROM games g
              LEFT JOIN entries e ON e.tenant = $1 AND e.game = $2 AND e.id = COALESCE(NULLIF($3, 0),
                  (SELECT head FROM games WHERE tenant = $1 AND id = $2))
-             WHERE g.tenant = $1 AND g.id = $2",
+             WHERE g.tenant = $1 AND g.id = $2 AND g.head > 0",
         );
         let row = self.db.row(read.int(id)).await?.ok_or_else(|| key.unknown())?;
         let entry = Entry {
             id: row.int("id")?,
-            lineage: Lineage {
-                parent: row.int("parent")?,
-                turn_count: row.int("turn_count")?,
-                previous_turn: row.int("previous_turn")?,
-                latest_turn: row.int("latest_turn")?,
-                latest_reply: row.int("latest_reply")?,
-            },
+            lineage: lineage(&row)?,
             states: States {
                 story: row.bytes("story")?,
                 world: row.bytes("world")?,
@@ -123,28 +132,39 @@ pub(super) async fn insert(
     let hashes = hashes(states);
     for (hash, content) in hashes.iter().zip(contents(states)) {
         if !new.stored_hashes.contains(hash) {
-            let insert = key.sql(
-                "INSERT INTO states (tenant, game, hash, content) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-            );
-            transaction.write(insert.bytes(hash).bytes(content)).await?;
+            transaction.write(insert_state(key, hash, content)).await?;
         }
     }
+    let row = ArchivedEntry {
+        id: *id,
+        lineage: Some(*lineage),
+        state_hashes: hashes.into(),
+        carry: carry.encode_to_vec(),
+        turn: new.turn.map(Message::encode_to_vec).unwrap_or_default(),
+    };
+    transaction.write(insert_row(key, &row)).await?;
+    Ok(())
+}
+
+pub(super) fn insert_state<'a>(key: &'a GameKey, hash: &'a [u8], state: &'a [u8]) -> Statement<'a> {
+    let insert = key.sql(
+        "INSERT INTO states (tenant, game, hash, content) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+    );
+    insert.bytes(hash).bytes(state)
+}
+
+pub(super) fn insert_row<'a>(key: &'a GameKey, entry: &'a ArchivedEntry) -> Statement<'a> {
     let insert = key.sql(
         "INSERT INTO entries (tenant, game, id, parent, turn_count, previous_turn, latest_turn, latest_reply,
                               story_state, world_state, rules_state, carry, turn)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
     );
-    let insert = insert.int(*id).int(lineage.parent).int(lineage.turn_count);
+    let lineage = entry.lineage.unwrap_or_default();
+    let insert = insert.int(entry.id).int(lineage.parent).int(lineage.turn_count);
     let insert =
         insert.int(lineage.previous_turn).int(lineage.latest_turn).int(lineage.latest_reply);
-    let insert = hashes.iter().fold(insert, |insert, hash| insert.bytes(hash)).message(carry);
-    transaction
-        .write(match new.turn {
-            Some(turn) => insert.message(turn),
-            None => insert.bytes(&[]),
-        })
-        .await?;
-    Ok(())
+    let insert = entry.state_hashes.iter().fold(insert, |insert, hash| insert.bytes(hash));
+    insert.bytes(&entry.carry).bytes(&entry.turn)
 }
 
 /// Copies the entry `last` and its ancestors from `source`, with their states.

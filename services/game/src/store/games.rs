@@ -166,7 +166,7 @@ impl Store {
                     (SELECT turn_count FROM entries e
                      WHERE e.tenant = g.tenant AND e.game = g.id AND e.id = g.head) AS turn_count
              FROM games g
-             WHERE tenant = $1 AND id < COALESCE(NULLIF($2, ''), 'z')
+             WHERE tenant = $1 AND head > 0 AND id < COALESCE(NULLIF($2, ''), 'z')
              ORDER BY id DESC LIMIT $3",
         );
         let summary = |row: &Row| {
@@ -185,10 +185,12 @@ impl Store {
     /// Why a write that wanted the game free, and perhaps at `revision`, changed no row.
     pub async fn why_refused(&self, key: &GameKey, revision: Option<u64>) -> Error {
         let read = async {
-            let row = self
-                .db
-                .row(key.sql("SELECT revision FROM games WHERE tenant = $1 AND id = $2"))
-                .await?;
+            let row =
+                self.db
+                    .row(key.sql(
+                        "SELECT revision FROM games WHERE tenant = $1 AND id = $2 AND head > 0",
+                    ))
+                    .await?;
             Result::Ok(row.ok_or_else(|| key.unknown())?.int::<u64>("revision")?)
         };
         match read.await {

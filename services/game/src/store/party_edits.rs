@@ -1,7 +1,7 @@
 //! A game's list of hand edits to its party, which only grows.
 
 use loremesh_runtime::Result;
-use loremesh_store::Transaction;
+use loremesh_store::{Statement, Transaction};
 use prost::Message;
 
 use super::{Change, GameKey, GameRow, Once, Store};
@@ -16,11 +16,8 @@ impl Store {
         response: &impl Message,
     ) -> Result<()> {
         let game = change.game;
-        let insert = game
-            .key
-            .sql("INSERT INTO party_edits (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
         let mut transaction = self.swap(change).await?;
-        transaction.write(insert.int(game.setup.party_edits).bytes(edit)).await?;
+        transaction.write(insert(&game.key, game.setup.party_edits, edit)).await?;
         self.commit(transaction, &game.key, once, response).await
     }
 
@@ -33,6 +30,12 @@ impl Store {
         let rows = self.db.rows(read.int(absorbed).int(game.setup.party_edits)).await?;
         Ok(rows.iter().map(|row| row.bytes("content")).collect::<Result<_, _>>()?)
     }
+}
+
+pub(super) fn insert<'a>(key: &'a GameKey, number: u32, edit: &'a [u8]) -> Statement<'a> {
+    let insert =
+        key.sql("INSERT INTO party_edits (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
+    insert.int(number).bytes(edit)
 }
 
 /// Copies the edits that `branch` counts from `source`.

@@ -15,6 +15,8 @@ on_both_databases!(
     a_retry_is_answered_from_its_receipt,
     an_exclusive_draft_holds_the_game_until_it_ends,
     the_sweep_takes_only_what_has_expired,
+    replicas_sweep_a_backlog_together,
+    an_unfinished_import_is_unseen_and_then_swept,
 );
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -234,5 +236,36 @@ async fn the_sweep_takes_only_what_has_expired(location: &Location) {
         store.sweep(now() + HOUR * hours).await.unwrap();
         assert_eq!(count(&store, "SELECT count(*) AS n FROM drafts").await, drafts);
         assert_eq!(count(&store, "SELECT count(*) AS n FROM receipts").await, receipts);
+    }
+}
+
+async fn replicas_sweep_a_backlog_together(location: &Location) {
+    let (store, key) = new_game(location).await;
+    let backlog = 0..sweep::ROWS_AT_ONCE * 3 + 1;
+    let once = backlog.fold(no_receipt(&key), |once, n| once.with_token(&n.to_string(), ""));
+    store.acknowledge(&once, &()).await.unwrap();
+    let (other, later) =
+        (Store::new(Db::open(location, &SCHEMA).await.unwrap()), now() + HOUR * 25);
+    tokio::try_join!(store.sweep(later), other.sweep(later)).unwrap();
+    assert_eq!(count(&store, "SELECT count(*) AS n FROM receipts").await, 0);
+}
+
+async fn an_unfinished_import_is_unseen_and_then_swept(location: &Location) {
+    let (store, _) = new_game(location).await;
+    let key = fresh_key("ours").await;
+    let import = store.begin_import(&key).await.unwrap();
+    assert_eq!(store.head(&key).await.err().unwrap().code(), Some(Code::UnknownGame));
+    assert_eq!(
+        store.list(&GameKey { id: String::new(), ..key.clone() }, 9).await.unwrap().len(),
+        1
+    );
+    assert_eq!(store.begin_import(&key).await.err().unwrap().code(), Some(Code::GameExists));
+    import.close().await;
+
+    // As when its replica dies.
+    std::mem::forget(store.begin_import(&key).await.unwrap());
+    for (hours, games) in [(0, 2), (1, 1)] {
+        store.sweep(now() + HOUR * hours).await.unwrap();
+        assert_eq!(count(&store, "SELECT count(*) AS n FROM games").await, games);
     }
 }

@@ -1,0 +1,27 @@
+//! The flags of a command that opens the database itself.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use loremesh_runtime::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Storage {
+    /// The folder for SQLite's files [default: loremesh-data]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// A TOML file of settings, which LOREMESH_* variables overrule
+    #[arg(long, global = true, value_name = "FILE", env = "LOREMESH_CONFIG")]
+    config: Option<PathBuf>,
+}
+
+impl Storage {
+    /// The settings of the file, then the environment, then these flags.
+    pub fn settings(&self) -> Result<Settings> {
+        let environment = std::env::vars_os()
+            .filter_map(|(k, v)| Some((k.into_string().ok()?, v.into_string().ok()?)));
+        let mut settings = Settings::load(self.config.as_deref(), environment)?;
+        settings.data = self.data.clone().or(settings.data);
+        Ok(settings)
+    }
+}
