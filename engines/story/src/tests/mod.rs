@@ -1,15 +1,21 @@
 //! The engine, tested through its public calls.
 
 mod checking;
+mod companions;
 mod edits;
 mod explaining;
+mod exposures;
+mod fights;
 mod game;
+mod ground;
 mod knowledge;
 mod manual;
 mod marks;
 mod people;
 mod progress;
 mod properties;
+mod random;
+mod sessions;
 mod telling;
 mod triggers;
 

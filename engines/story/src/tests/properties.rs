@@ -1,135 +1,121 @@
-//! What holds of any script, whatever the GM does.
+//! What holds of any script, whatever the GM does. Regenerating and rewinding are the game
+//! service's work, and are tested through it.
 
 use std::collections::BTreeSet;
 
-use loremesh_proto::turn::v1::Origin;
-use proptest::collection::vec;
+use loremesh_proto::story::v1::{MarkResponse, OpenResponse};
+use loremesh_proto::turn::v1::{Cell, Crossed, DeedDone, Origin, Piece, Rested, signal};
 use proptest::prelude::*;
-use proptest::sample::select;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::game::{FORD, Game, INN, TOR, VALE};
+use super::game::{FORD, Game, INN, TOR, VALE, commands};
+use super::random::{BOUND, Move, Stage, replies, script};
 
-const BOUND: i32 = 3;
-const EVENTS: usize = 8;
+const TURNS: usize = 10;
 
-fn flag() -> impl Strategy<Value = &'static str> {
-    select(&["a", "b"][..])
+static STAGE: Stage = Stage {
+    places: [VALE, FORD, INN, TOR],
+    cell: (0, 0),
+    person: "p3-1",
+    group: "Reeves",
+    board: "b1",
+    prop: "Jar",
+    creature: "Rat",
+    track: "heat",
+    condition: "dazed",
+    save: "endure",
+};
+
+/// Plays a turn, with the parts of the world and the rules.
+fn play(game: &mut Game, reply: &[Move]) -> (OpenResponse, MarkResponse) {
+    let opened = game.open();
+    let tags = reply.iter().filter_map(|it| match it {
+        Move::Mark(event) => Some(format!("event=e{event}")),
+        Move::Add(flag, amount) => Some(format!("flag={flag} add={amount}")),
+        _ => None,
+    });
+    let marked = game.mark(&tags.collect::<Vec<_>>());
+    obey(game, &opened.opening);
+    marked.answers.iter().for_each(|answer| obey(game, &answer.pieces));
+    reply.iter().for_each(|it| make(game, it));
+    (opened, marked)
 }
 
-fn place() -> impl Strategy<Value = &'static str> {
-    select(&[VALE, FORD, INN, TOR][..])
+fn obey(game: &mut Game, pieces: &[Piece]) {
+    for command in commands(pieces) {
+        match (command.name.as_str(), command.get("change")) {
+            ("fight", _) => game.start_fight("foes"),
+            ("world", _) => make(game, &Move::HelpGroup),
+            (_, Some("add")) => game.party = vec!["Ash", "Wen"],
+            (_, Some("remove")) => game.party = vec!["Ash"],
+            _ => {}
+        }
+    }
 }
 
-fn conditions() -> impl Strategy<Value = Vec<Value>> {
-    let parts = (flag(), select(&["=", "!=", ">", ">=", "<", "<="][..]), -2..=2);
-    vec(parts.prop_map(|(flag, is, value)| json!({"flag": flag, "is": is, "value": value})), 0..2)
-}
-
-fn trigger() -> impl Strategy<Value = Value> {
-    prop_oneof![
-        select(&["start", "flags", "gm", "travel"][..]).prop_map(|on| json!({"on": on})),
-        (1..6).prop_map(|turn| json!({"on": "turn", "turn": turn})),
-        (1..3).prop_map(|turns| json!({"on": "idle", "turns": turns})),
-        place().prop_map(|place| json!({"on": "arrive", "place": place})),
-        place().prop_map(|place| json!({"on": "leave", "place": place})),
-        Just(json!({"on": "meet", "person": "p3-1"})),
-    ]
-}
-
-fn action() -> impl Strategy<Value = Value> {
-    let verb = prop_oneof![
-        6 => (flag(), -9..9).prop_map(|(flag, value)| json!({"set": flag, "value": value})),
-        6 => (flag(), -9..9).prop_map(|(flag, amount)| json!({"add": flag, "amount": amount})),
-        3 => place().prop_map(|place| json!({"move": place})),
-        1 => Just(json!({"ending": "end"})),
-    ];
-    (verb, conditions()).prop_map(|(mut action, conditions)| {
-        action["if"] = conditions.into();
-        action
-    })
-}
-
-fn script() -> impl Strategy<Value = Value> {
-    let event = (trigger(), conditions(), vec(action(), 1..4), any::<bool>());
-    vec(event, EVENTS).prop_map(|events| {
-        let events = events.into_iter().enumerate().map(|(n, (when, conditions, actions, repeat))| {
-            let loops = when["on"] == "arrive" && actions.iter().any(|it| it.get("move").is_some());
-            let mut event =
-                json!({"id": format!("e{n}"), "gm": true, "when": when, "if": conditions, "do": actions});
-            if repeat && !loops {
-                event["repeat"] = true.into();
-            }
-            event
-        });
-        let flag = |id| {
-            json!({"id": id, "kind": "number", "initial": 0, "gm": true, "min": -BOUND, "max": BOUND})
-        };
-        json!({
-            "flags": [flag("a"), flag("b")],
-            "endings": [{"id": "end", "title": "End", "epilogue": "So."}],
-            "events": events.collect::<Vec<_>>(),
-        })
-    })
-}
-
-#[derive(Debug)]
-struct Reply {
-    tags: Vec<String>,
-    places: Vec<&'static str>,
-    names_someone: bool,
-}
-
-fn replies() -> impl Strategy<Value = Vec<Reply>> {
-    let tag = prop_oneof![
-        (0..EVENTS).prop_map(|n| format!("event=e{n}")),
-        (flag(), -9..9).prop_map(|(flag, amount)| format!("flag={flag} add={amount}")),
-    ];
-    let reply = (vec(tag, 0..3), vec(place(), 0..2), any::<bool>());
-    vec(reply.prop_map(|(tags, places, names_someone)| Reply { tags, places, names_someone }), 10)
-}
-
-/// Plays a turn, and gives the events that were fired or marked in it.
-fn play(game: &mut Game, reply: &Reply) -> Vec<String> {
-    let events = [game.open().fired, game.mark(&reply.tags).marked].concat();
-    reply.places.iter().for_each(|place| game.go(Origin::Gm, place));
-    game.reply = if reply.names_someone { "Wen waves." } else { "Rain." }.into();
-    events
+fn make(game: &mut Game, what: &Move) {
+    match (what, &mut game.fight) {
+        (Move::Go(1), _) => {
+            game.go(Origin::Client, FORD);
+            let cells = vec![Cell::default()];
+            game.signal(signal::Kind::Crossed(Crossed { place_id: FORD.into(), cells }));
+        }
+        (Move::Go(place), _) => game.go(Origin::Gm, STAGE.places[*place]),
+        (Move::NamePerson, _) => game.reply = "Wen waves.".into(),
+        (Move::Rest, _) => game.signal(signal::Kind::Rested(Rested::default())),
+        (Move::HelpGroup, _) => {
+            let done = DeedDone { deed: "help".into(), ..DeedDone::default() };
+            game.signal(signal::Kind::DeedDone(done));
+        }
+        (Move::PassDay, _) => game.day += 1,
+        (Move::StartFight, None) => game.start_fight(""),
+        (Move::BreakProp, Some(fight)) => fight.broken.push(STAGE.prop.into()),
+        (Move::Spend, Some(_)) => game.spend("a", -1.0),
+        (Move::EndFight(outcome), Some(_)) => game.end_fight(outcome, 0),
+        _ => {}
+    }
+    if game.fight.is_some() {
+        game.preview();
+    }
 }
 
 proptest! {
-    #![proptest_config(super::seeded(128))]
+    #![proptest_config(super::seeded(96))]
 
     #[test]
     fn no_event_fires_twice_on_a_turn_nor_a_once_only_event_twice_at_all(
-        script in script(), replies in replies()
+        script in script(&STAGE), replies in replies(TURNS), session_ends in 0..TURNS
     ) {
         let events = script["events"].as_array().unwrap();
         let repeats = |id: &str| events.iter().any(|it| it["id"] == id && it["repeat"] == true);
         let (mut game, mut ever) = (Game::new(script.clone()), BTreeSet::new());
-        for reply in &replies {
-            let mut this_turn = BTreeSet::new();
-            for id in play(&mut game, reply) {
+        for (turn, reply) in replies.iter().enumerate() {
+            let ((opened, marked), mut this_turn) = (play(&mut game, reply), BTreeSet::new());
+            for id in [opened.fired, marked.marked].concat() {
                 prop_assert!(this_turn.insert(id.clone()));
                 prop_assert!(ever.insert(id.clone()) || repeats(&id));
             }
-        }
-    }
-
-    #[test]
-    fn flags_stay_within_their_bounds(script in script(), replies in replies()) {
-        let allowed: Vec<_> = (-BOUND..=BOUND).map(|value| f64::from(value).into()).collect();
-        let mut game = Game::new(script);
-        for reply in &replies {
-            let (opened, marked) = (game.open().view, game.mark(&reply.tags).view);
-            for view in [opened.unwrap(), marked.unwrap(), game.view()] {
-                prop_assert!(view.flags.values().all(|value| allowed.contains(value)));
+            if turn == session_ends {
+                game.next_session();
             }
         }
     }
 
     #[test]
-    fn nothing_happens_after_an_ending(script in script(), replies in replies()) {
+    fn flags_stay_within_their_bounds(script in script(&STAGE), replies in replies(TURNS)) {
+        let allowed: Vec<_> = (-BOUND..=BOUND).map(|value| f64::from(value).into()).collect();
+        let mut game = Game::new(script);
+        for reply in &replies {
+            let (opened, marked) = play(&mut game, reply);
+            for view in [opened.view.unwrap(), marked.view.unwrap(), game.view()] {
+                prop_assert!(["a", "b"].iter().all(|id| allowed.contains(&view.flags[*id])));
+            }
+            prop_assert!(game.facts().numbers.values().all(|it| it.abs() <= BOUND.into()));
+        }
+    }
+
+    #[test]
+    fn nothing_happens_after_an_ending(script in script(&STAGE), replies in replies(TURNS)) {
         let mut game = Game::new(script);
         let mut replies = replies.iter();
         while game.progress().ending.is_none() {
@@ -137,9 +123,30 @@ proptest! {
             play(&mut game, reply);
         }
         let ended = game.view();
-        for reply in replies {
-            prop_assert_eq!(play(&mut game, reply), [""; 0]);
+        for (since, reply) in replies.enumerate() {
+            let (opened, marked) = play(&mut game, reply);
+            prop_assert_eq!([opened.fired, marked.marked].concat(), [""; 0]);
+            prop_assert_eq!([opened.signals, marked.signals].concat(), []);
+            // An ending that the GM marked is delivered by the next turn.
+            prop_assert!(since == 0 || opened.opening.is_empty());
             prop_assert_eq!(&game.view(), &ended);
+        }
+    }
+
+    #[test]
+    fn the_order_of_a_scripts_flags_does_not_matter_even_in_mid_game(
+        script in script(&STAGE), replies in replies(TURNS), edited_on in 0..TURNS
+    ) {
+        let mut reordered: Value = script.clone();
+        reordered["flags"].as_array_mut().unwrap().reverse();
+        let mut game = Game::new(script);
+        let mut edited = game.clone();
+        for (turn, reply) in replies.iter().enumerate() {
+            if turn == edited_on {
+                edited.save(reordered.clone());
+            }
+            prop_assert_eq!(play(&mut game, reply).0.opening, play(&mut edited, reply).0.opening);
+            prop_assert_eq!(game.view().flags, edited.view().flags);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the engine's events write into the reply and the prompt.
 
-use loremesh_proto::turn::v1::piece;
+use loremesh_proto::turn::v1::{Origin, SeasonHeld, Signal, piece, signal};
 use serde_json::{Value, json};
 
 use super::game::{Game, INN, event, is, lines, text};
@@ -141,4 +141,21 @@ fn a_marked_ending_holds_at_once_and_is_narrated_on_the_next_turn() {
     assert_eq!(game.progress().ending.unwrap().title, "Dusk");
     let prompt = game.prompt();
     assert!(prompt.contains("The lamp dies.") && prompt.contains("All sleep."));
+}
+
+#[test]
+fn a_season_action_is_recorded_and_passed_to_the_world() {
+    let actions = json!({"gm": true, "do": [
+        {"season": {"to": "winter", "over": true}}, {"season": {"place": "p3", "to": null}}]});
+    let mut game = Game::new(json!({"events": [event("frost", json!({"on": "gm"}), actions)]}));
+    let marked = game.mark(&["event=frost"]);
+    assert_eq!(
+        lines(&marked.answers[0].pieces),
+        [r#"[story: event="frost" seasons="*!=winter;p3=" result="ok"]"#]
+    );
+    let held = |place: &str, season: &str, over| {
+        let hold = SeasonHeld { place_id: place.into(), season: season.into(), over };
+        Signal::new(Origin::StoryMark, signal::Kind::SeasonHeld(hold))
+    };
+    assert_eq!(marked.signals, [held("", "winter", true), held("p3", "", false)]);
 }

@@ -137,9 +137,10 @@ fn parts_that_are_kept_but_not_played_are_named() {
     let file = patched([
         ("/snapshot/towns/p1", town()),
         ("/snapshot/edits", edits),
+        ("/snapshot/edits/battlefields/0/lightRule", json!({"applies": ["dazed"]})),
         ("/snapshot/kit/change/pace", json!("slow")),
     ]);
-    assert_eq!(warnings(&file), ["snapshot.edits.battlefields unsupported"]);
+    assert_eq!(warnings(&file), ["snapshot.edits.battlefields.0.lightRule unsupported"]);
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl<'w> Table<'w> {
             seed: self.seed,
             ..AdvanceRequest::default()
         };
-        let advanced = crate::advance(self.world, request).unwrap();
+        let advanced = crate::advance(self.setting(), request).unwrap();
         (self.state, self.venue, self.signals) =
             (advanced.state, advanced.venue.unwrap(), applied.signals);
         let record = |answer: Answer| match answer.pieces.as_slice() {
@@ -148,7 +148,7 @@ impl<'w> Table<'w> {
         let (state, party) = (self.state.clone(), self.party.clone());
         let request =
             SetClockRequest { state, day, time_of_day: time.into(), party, ..Default::default() };
-        let SetClockResponse { state, venue } = crate::set_clock(self.world, request)?;
+        let SetClockResponse { state, venue } = crate::set_clock(self.setting(), request)?;
         (self.state, self.venue) = (state, venue.unwrap());
         Ok(())
     }
@@ -164,7 +164,7 @@ impl<'w> Table<'w> {
 
     pub fn view(&self) -> WorldView {
         let request = DescribeRequest { state: self.state.clone(), ..DescribeRequest::default() };
-        crate::describe(self.world, request).unwrap().view.unwrap()
+        crate::describe(self.setting(), request).unwrap().view.unwrap()
     }
 
     pub fn clock(&self) -> (u32, u32, u32) {
