@@ -6,6 +6,7 @@ mod media;
 mod pieces;
 pub mod shown;
 pub mod state;
+mod story_view;
 
 /// Every file of the API as an encoded `FileDescriptorSet`, comments included.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

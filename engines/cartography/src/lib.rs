@@ -15,17 +15,7 @@ pub use in_play::Scene;
 /// The id of the family of settings that a kit belongs to. A kit that names none takes that of the
 /// starter kit with its id.
 pub fn family_id(kit: &Kit) -> Option<&str> {
-    let family = match (&kit.family, kit.id.as_str()) {
-        (Some(family), _) => return Some(family),
-        (_, "high_fantasy") => Family::Fantasy,
-        (_, "wuxia_xianxia") => Family::Wuxia,
-        (_, "modern_day" | "modern_supernatural") => Family::Modern,
-        (_, "the_1920s") => Family::JazzAge,
-        (_, "cyberpunk" | "space_opera") => Family::Scifi,
-        (_, "post_apocalyptic") => Family::Wasteland,
-        _ => return None,
-    };
-    Some(family.id())
+    Some(kit.family_id()).filter(|family| !family.is_empty())
 }
 
 /// A kit's family, if it is one that has art of its own.

@@ -65,7 +65,14 @@ pub fn number(value: f64) -> String {
 
 /// As [`number`], onto the end of `text`.
 pub fn push_number(text: &mut String, value: f64) {
-    text.push_str(ryu_js::Buffer::new().format(value));
+    // Most numbers in play are small and whole, and for those the general way is slow.
+    let whole = value as u16;
+    if f64::from(whole) == value {
+        let places = [10_000, 1000, 100, 10].into_iter().filter(|place| *place <= whole);
+        text.extend(places.chain([1]).map(|place| char::from(b'0' + (whole / place % 10) as u8)));
+    } else {
+        text.push_str(ryu_js::Buffer::new().format(value));
+    }
 }
 
 fn joined_words(text: &str, is_gap: impl Fn(char) -> bool) -> String {
@@ -100,5 +107,10 @@ mod tests {
     #[test]
     fn numbers_are_written_as_javascript_writes_them() {
         assert_eq!([2.0, 0.5, 1e308, -0.0].map(number), ["2", "0.5", "1e+308", "0"]);
+        for value in [-0.0, -1.0, 0.5, 9.0, 10.0, 1005.0, 65_535.0, 65_536.0] {
+            let mut text = String::new();
+            push_number(&mut text, value);
+            assert_eq!(text, number(value));
+        }
     }
 }

@@ -74,7 +74,7 @@ pub(crate) fn view(
         head: head.id,
         turn_count: head.lineage.turn_count,
         clock: head.carry.venue.as_ref().and_then(|venue| venue.clock),
-        flags: story.flags,
+        flags: story.flags(),
         story: Some(story.progress.unwrap_or_default()),
         world,
         party: head.carry.party.as_ref().map(|party| party.names.clone()).unwrap_or_default(),

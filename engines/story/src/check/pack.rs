@@ -3,7 +3,6 @@
 use loremesh_diagnostics::At;
 use loremesh_proto::world::v1::Gazetteer;
 
-use super::people::images;
 use crate::format::{Document, PeopleFile, Verb};
 
 impl Document {
@@ -37,18 +36,6 @@ impl PeopleFile {
                 at.unknown("person", id, everyone.clone().map(|person| &person.id));
             } else if !found.any(|person| person.named) {
                 at.error("unnamed", format!("{id:?} is known only by a role, and has no name"));
-            }
-        }
-    }
-
-    /// Refuses an image or a sprite that is not the pack's own.
-    pub fn check_art(&self, at: &At<'_>, paths: &[&str], sprites: &[&str]) {
-        for (at, profile) in at.each("people", &self.people).take(64) {
-            for (at, path) in images(&at, profile) {
-                at.known("image", path, paths);
-            }
-            if let Some(sprite) = &profile.sprite {
-                at.key("sprite").known("sprite", sprite, sprites);
             }
         }
     }

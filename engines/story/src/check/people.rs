@@ -46,7 +46,7 @@ fn check_profile(at: &At<'_>, profile: &Profile) {
 }
 
 /// The path of each image of the profile at `at`, with its place.
-pub(super) fn images<'r, 'p>(at: &At<'r>, profile: &'p Profile) -> Vec<(At<'r>, &'p str)> {
+fn images<'r, 'p>(at: &At<'r>, profile: &'p Profile) -> Vec<(At<'r>, &'p str)> {
     let portrait = profile.portrait.iter().map(|path| (at.key("portrait"), path.as_str()));
     let faces = profile.expressions.iter();
     let faces = faces.map(|(face, path)| (at.key("expressions").key(&face.name()), path.as_str()));

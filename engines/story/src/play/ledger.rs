@@ -25,7 +25,7 @@ impl<'s, V: Copy> Ledger<'s, V> {
     /// The ids and the values, to be stored.
     pub fn write(&self) -> (String, Vec<V>) {
         let known = self.ids.iter().zip(&self.values).filter_map(|(id, it)| Some((id, (*it)?)));
-        let (mut ids, mut values) = (String::new(), Vec::new());
+        let (mut ids, mut values) = (String::new(), Vec::with_capacity(self.values.len()));
         for (id, value) in known.chain(self.strays.iter().map(|(id, value)| (id, *value))) {
             ids.push_str(id);
             ids.push(' ');

@@ -68,6 +68,7 @@ impl<'a> Route<'a> {
 
     /// Follows an event's `move`.
     pub fn follow(&mut self, story: &mut Story<'a>, place: &'a Place) {
+        story.settled = 0;
         self.go(story, story.script.atlas.position(&place.id), |_| false);
     }
 

@@ -49,6 +49,8 @@ pub(super) struct Story<'s> {
     pub party: PartyFacts,
     /// What the world is to be told.
     pub news: Vec<signal::Kind>,
+    /// No event before this index has become ready since the cascade last looked at it.
+    pub settled: usize,
     bools: Ledger<'s, bool>,
     numbers: Ledger<'s, f64>,
     /// Whether each event that has fired is armed again.
@@ -81,6 +83,7 @@ impl<'s> Story<'s> {
             memory: state.turn.take().unwrap_or_default(),
             state,
             news: Vec::new(),
+            settled: 0,
             values: values.collect(),
             bools,
             numbers,
@@ -118,7 +121,7 @@ impl<'s> Story<'s> {
     pub fn begin_turn(&mut self) -> TurnMemory {
         self.fired_this_turn.fill(false);
         // The party or the script may have changed.
-        self.arm_flag_events();
+        self.arm_flag_events(self.script.events.iter());
         std::mem::take(&mut self.memory)
     }
 
@@ -144,8 +147,12 @@ impl<'s> Story<'s> {
         }
         if let Some(held) = self.values.get_mut(flag.index)
             && std::mem::replace(held, value) != value
+            && let Some(readers @ [first, ..]) =
+                self.script.readers.get(flag.index).map(Vec::as_slice)
         {
-            self.arm_flag_events();
+            self.settled = self.settled.min(*first);
+            let events = &self.script.events;
+            self.arm_flag_events(readers.iter().filter_map(|index| events.at(*index)));
         }
         value
     }
@@ -220,8 +227,8 @@ impl<'s> Story<'s> {
         self.fired.get(event.index) == Some(false) && event.repeat
     }
 
-    fn arm_flag_events(&mut self) {
-        for event in self.script.events.iter() {
+    fn arm_flag_events(&mut self, events: impl Iterator<Item = &'s Event>) {
+        for event in events {
             let waits = self.awaits_arming(event) && matches!(event.trigger, Trigger::Flags);
             if waits && !self.holds(&event.conditions) {
                 self.arm_again(event);

@@ -33,13 +33,16 @@ pub(super) struct Occasion<'a> {
 
 impl Occasion<'_> {
     /// The first ready event, or if that is a quiet one, the ready quiet event of highest priority.
-    pub fn next_event<'s>(&self, story: &Story<'s>) -> Option<&'s Event> {
-        let mut ready = story.script.events.iter().filter(|event| self.is_ready(story, event));
-        let first = ready.next()?;
+    pub fn next_event<'s>(&self, story: &mut Story<'s>) -> Option<&'s Event> {
+        #[cfg(test)]
+        assert!(!story.script.events.iter().take(story.settled).any(|it| self.is_ready(story, it)));
+        let mut unsettled = story.script.events.iter().skip(story.settled);
+        let first = unsettled.find(|event| self.is_ready(story, event))?;
+        story.settled = first.index;
         if !is_quiet(first) {
             return Some(first);
         }
-        let rivals = ready.filter(|event| is_quiet(event));
+        let rivals = unsettled.filter(|event| is_quiet(event) && self.is_ready(story, event));
         std::iter::once(first).chain(rivals).min_by_key(|event| Reverse(event.priority))
     }
 

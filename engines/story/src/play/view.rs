@@ -2,8 +2,8 @@
 
 use loremesh_diagnostics::Fault;
 use loremesh_proto::story::v1::{
-    DescribeRequest, DescribeResponse, HeldGroundView, Quest, StoryClock, StoryPin, StoryProgress,
-    StoryView,
+    BoolLedger, DescribeRequest, DescribeResponse, HeldGroundView, NumberLedger, Quest, StoryClock,
+    StoryPin, StoryProgress, StoryView,
 };
 use loremesh_proto::turn::v1::{PartyFacts, StoryFacts};
 
@@ -24,7 +24,7 @@ pub fn describe(script: &Script, request: DescribeRequest) -> Result<DescribeRes
 /// What the rules need to know. After an ending there is nothing left to spend.
 pub(super) fn facts(story: &Story<'_>, pin: Option<&StoryPin>) -> StoryFacts {
     let may_spend = pin.is_some_and(|pin| pin.has_overlay) && story.ending().is_none();
-    let flags = may_spend.then(|| story.script.flags.by_id()).into_iter().flatten();
+    let flags = may_spend.then(|| story.script.flags.iter()).into_iter().flatten();
     let numbers = flags.filter(|flag| flag.declared.kind == FlagKind::Number);
     StoryFacts {
         numbers: numbers.map(|it| (it.declared.id.clone(), story.value(it).number())).collect(),
@@ -35,13 +35,13 @@ pub(super) fn facts(story: &Story<'_>, pin: Option<&StoryPin>) -> StoryFacts {
 
 pub(super) fn of(story: &Story<'_>) -> StoryView {
     let flags = || story.script.flags.iter();
-    let values = story.script.flags.by_id().map(|flag| {
-        let value = match story.value(flag) {
-            FlagValue::Bool(value) => value.into(),
-            FlagValue::Number(value) => value.into(),
-        };
-        (flag.declared.id.clone(), value)
-    });
+    let (mut bools, mut numbers) = (Vec::new(), Vec::new());
+    for flag in flags() {
+        match story.value(flag) {
+            FlagValue::Bool(value) => bools.push(value),
+            FlagValue::Number(value) => numbers.push(value),
+        }
+    }
     let progress = StoryProgress {
         quests: flags().filter_map(|flag| quest(story, flag)).collect(),
         clocks: flags().filter_map(|flag| clock(story, flag)).collect(),
@@ -52,7 +52,11 @@ pub(super) fn of(story: &Story<'_>) -> StoryView {
             label: ground.held.label.clone(),
         }),
     };
-    StoryView { flags: values.collect(), progress: Some(progress) }
+    StoryView {
+        bools: Some(BoolLedger { ids: story.script.bool_ids.clone(), values: bools }),
+        numbers: Some(NumberLedger { ids: story.script.number_ids.clone(), values: numbers }),
+        progress: Some(progress),
+    }
 }
 
 fn is_visible(story: &Story<'_>, flag: &Flag, hidden: bool) -> bool {

@@ -18,9 +18,8 @@ impl<T> List<T> {
         self.entries.iter()
     }
 
-    /// The order in which a map is quickest to build.
-    pub fn by_id(&self) -> impl Iterator<Item = &T> {
-        self.indexes.values().filter_map(|index| self.entries.get(*index))
+    pub fn at(&self, index: usize) -> Option<&T> {
+        self.entries.get(index)
     }
 
     pub fn ids(&self) -> &[String] {

@@ -30,6 +30,11 @@ pub struct Script {
     pub(crate) intro: Option<Intro>,
     pub(crate) flags: List<Arc<Flag>>,
     pub(crate) events: List<Event>,
+    /// For each flag, the indexes of the events whose `if` reads it, in order.
+    pub(crate) readers: Vec<Vec<usize>>,
+    /// The ids of the flags of each kind, as a ledger lists them.
+    pub(crate) bool_ids: String,
+    pub(crate) number_ids: String,
     pub(crate) endings: List<Arc<Ending>>,
     pub(crate) directions: Vec<Direction>,
     pub(crate) knowledge: Vec<Knowledge>,
@@ -67,6 +72,16 @@ pub(crate) enum Condition {
     Party { person: Arc<Person>, is: Presence },
     PartySize(SizeTest),
     Any(Vec<Condition>),
+}
+
+impl Condition {
+    fn reads(&self, flag: usize) -> bool {
+        match self {
+            Self::Flag { index, .. } => *index == flag,
+            Self::Any(members) => members.iter().any(|member| member.reads(flag)),
+            Self::Party { .. } | Self::PartySize(_) => false,
+        }
+    }
 }
 
 #[derive(Debug)]

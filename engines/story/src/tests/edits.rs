@@ -16,7 +16,7 @@ fn recorded_values_are_read_against_todays_flags_and_are_never_rewritten() {
     let mut game = Game::new(original.clone());
     game.open();
     game.mark(&["flag=coins value=8", "flag=mood value=3"]);
-    let values = |game: &Game| game.view().flags.into_values().collect::<Vec<_>>();
+    let values = |game: &Game| game.view().flags().into_values().collect::<Vec<_>>();
 
     game.save(json!({"flags": [
         {"id": "coins", "kind": "number", "initial": 0, "max": 5},

@@ -116,7 +116,7 @@ fn a_spend_counts_for_the_rules_at_once_and_is_recorded_by_the_next_turn() {
     ]}));
     ["cogs", "lit", "gone", "cogs"].iter().for_each(|flag| game.spend(flag, -2.0));
     assert_eq!(game.facts().numbers, [("cogs".into(), 0.0)].into());
-    assert_eq!(game.view().flags["cogs"], 3.0.into());
+    assert_eq!(game.view().flags()["cogs"], 3.0.into());
     let opened = game.open();
     assert_eq!(
         lines(&opened.opening),

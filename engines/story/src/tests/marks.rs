@@ -82,7 +82,7 @@ fn a_flag_mark_is_clamped_and_add_beats_value_and_event_beats_flag() {
     }
     let response = game.mark(&["flag=seen value=true event=confide"]);
     assert_eq!(response.marked, ["confide"]);
-    assert_eq!(response.view.unwrap().flags["seen"], false.into());
+    assert_eq!(response.view.unwrap().flags()["seen"], false.into());
 }
 
 #[test]

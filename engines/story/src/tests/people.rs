@@ -38,7 +38,6 @@ fn faults(file: &Value, check: impl Fn(&At<'_>, &Value)) -> Vec<String> {
 fn in_pack(at: &At<'_>, value: &Value) {
     let file = crate::check_people(at, value).unwrap();
     file.check_in(at, &[&Default::default(), &world()]);
-    file.check_art(at, &["art/mara.PNG", "art/sad.webp", "art/mara.bmp"], &["ferrier"]);
 }
 
 #[test]
@@ -53,9 +52,9 @@ fn each_fault_of_a_people_file_is_reported_where_it_stands() {
         ("people.2.person", json!("p9-1"), " unknown-name"),
         ("people.2.person", json!("p1-3"), " unnamed"),
         ("people.0.portrait", json!("art/mara.bmp"), " invalid"),
-        ("people.0.expressions.sad", json!("art/odo.png"), " unknown-name"),
+        ("people.0.expressions.sad", json!("art/sad"), " invalid"),
         ("people.0.expressions.wry", json!("art/sad.webp"), " unknown-name"),
-        ("people.0.sprite", json!("miller"), " unknown-name"),
+        ("people.0.sprite", json!(""), " too-few"),
         ("people.0.voice", json!("[Curt]"), " unsafe-text"),
         ("people.0.lore.0.keys.0", json!("  "), " too-few"),
         ("lore.0.content", json!("x".repeat(2001)), " limit"),

@@ -108,7 +108,7 @@ proptest! {
         for reply in &replies {
             let (opened, marked) = play(&mut game, reply);
             for view in [opened.view.unwrap(), marked.view.unwrap(), game.view()] {
-                prop_assert!(["a", "b"].iter().all(|id| allowed.contains(&view.flags[*id])));
+                prop_assert!(["a", "b"].iter().all(|id| allowed.contains(&view.flags()[*id])));
             }
             prop_assert!(game.facts().numbers.values().all(|it| it.abs() <= BOUND.into()));
         }
@@ -146,7 +146,7 @@ proptest! {
                 edited.save(reordered.clone());
             }
             prop_assert_eq!(play(&mut game, reply).0.opening, play(&mut edited, reply).0.opening);
-            prop_assert_eq!(game.view().flags, edited.view().flags);
+            prop_assert_eq!(game.view().flags(), edited.view().flags());
         }
     }
 }
