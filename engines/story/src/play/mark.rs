@@ -14,6 +14,8 @@ use crate::script::{Event, Flag, Script};
 pub fn mark(script: &Script, request: MarkRequest) -> Result<MarkResponse, Fault> {
     let mut story = Story::load(script, &request.state, request.party.unwrap_or_default())?;
     let earlier_marks = story.memory.marked.len();
+    let clocks = script.flags.iter().filter(|flag| flag.declared.clock.is_some());
+    let clocks: Vec<_> = clocks.map(|flag| (flag, story.value(flag))).collect();
     let answers = request.commands.iter().map(|command| {
         if !script.is_written {
             return Refusal::NoStory.answer(subject(command));
@@ -25,8 +27,15 @@ pub fn mark(script: &Script, request: MarkRequest) -> Result<MarkResponse, Fault
         };
         outcome.unwrap_or_else(|refusal| refusal.answer(Some(subject)))
     });
+    let answers = answers.collect();
+    // The next turn announces a clock that these marks have filled, by a tag or through an event.
+    for (flag, before) in clocks {
+        if story.value(flag) != before {
+            story.memory.before_marks.entry(flag.declared.id.clone()).or_insert(before.number());
+        }
+    }
     Ok(MarkResponse {
-        answers: answers.collect(),
+        answers,
         signals: story.signals(Origin::StoryMark),
         view: Some(view::of(&story)),
         facts: Some(view::facts(&story, request.story.as_ref())),
@@ -93,9 +102,6 @@ fn mark_flag(story: &mut Story<'_>, id: &str, command: &Command) -> Result<Answe
     };
     let value = new_value(story, flag, command);
     let value = value.ok_or(Refusal::Unreadable(Some(flag.declared.kind)))?;
-    if let FlagValue::Number(before) = story.value(flag) {
-        story.memory.before_marks.entry(id.to_owned()).or_insert(before);
-    }
     let set = format!("{id}={}", story.set(flag, value));
     Ok(Tag::new("story").with("flag", id).with("set", set).accepted().into())
 }

@@ -51,6 +51,20 @@ fn a_clock_is_announced_once_each_time_that_it_fills() {
 }
 
 #[test]
+fn a_clock_that_a_marked_event_fills_is_announced_on_the_next_turn() {
+    let clock = json!({"title": "Tide", "segments": 2, "full": "It floods."});
+    let rain = json!({"gm": true, "do": [{"add": "tide", "amount": 2}]});
+    let mut game = Game::new(json!({
+        "flags": [{"id": "tide", "kind": "number", "initial": 0, "gm": true, "clock": clock}],
+        "events": [event("rain", json!({"on": "gm"}), rain)],
+    }));
+    game.open();
+    game.mark(&["event=rain", "flag=tide add=1"]);
+    assert_eq!(game.open().happenings, ["It floods."]);
+    assert_eq!(game.open().happenings, [""; 0]);
+}
+
+#[test]
 fn a_music_cue_lasts_until_it_is_ended() {
     let mut game = Game::new(json!({"events": [
         event("cue", json!({"on": "start"}), json!({"do": [{"music": "reeds"}]})),

@@ -21,7 +21,7 @@ pub(super) fn of(story: &Story<'_>, occasion: &Occasion<'_>, event: &Event) -> V
 fn condition(story: &Story<'_>, test: &Condition) -> (String, String) {
     match test {
         Condition::Flag { index, is, value } => {
-            let Some(flag) = story.script.flags.iter().nth(*index) else {
+            let Some(flag) = story.script.flags.at(*index) else {
                 return Default::default();
             };
             let id = &flag.declared.id;
