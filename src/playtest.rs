@@ -2,6 +2,7 @@
 //! They use the public API alone, so they run the same here and on a server.
 
 mod expect;
+mod fights;
 mod format;
 mod maps;
 mod observe;

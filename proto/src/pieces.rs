@@ -1,7 +1,8 @@
 //! Conveniences for the messages that every evaluator reads and writes.
 
 use crate::turn::v1::{
-    Answer, Command, Origin, Page, Piece, Record, Section, Segment, Signal, piece, segment, signal,
+    Answer, Command, FightLine, Origin, Page, Piece, Record, Section, Segment, Signal, piece,
+    segment, signal,
 };
 
 impl Origin {
@@ -97,5 +98,21 @@ impl Section {
     /// A titled part of the prompt. One with an empty body is left out.
     pub fn new(title: &str, body: impl Into<String>) -> Self {
         Self { title: title.to_owned(), body: body.into() }
+    }
+}
+
+impl FightLine {
+    /// Makes `text` of the pattern and the line's parts.
+    pub fn fill_blanks(&mut self) {
+        let amount = self.amount.to_string();
+        let blanks = [("who}", &self.who), ("what}", &self.what), ("amount}", &amount)];
+        let mut pieces = self.pattern.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let filled =
+                blanks.iter().find_map(|(it, part)| Some([part.as_str(), piece.strip_prefix(it)?]));
+            text.extend(filled.unwrap_or(["{", piece]));
+        }
+        self.text = text;
     }
 }

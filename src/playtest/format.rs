@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use loremesh_diagnostics::{At, Checked, Code, Shape, Source};
+use loremesh_diagnostics::{At, Checked, Shape, Source};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::expect::Expect;
+use super::fights::FightVerb;
 use super::maps::{Destination, MapVerb, Walk};
 
 const VERSION: u32 = 1;
 
-/// `ruleset`, `world`, `story`, `scene_map` and each of `layers` is a path or the document itself.
+/// `ruleset`, `world`, `story`, `people`, `overlay`, `scene_map` and each of `layers` is a path or
+/// the document itself.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Playtest {
@@ -27,9 +28,19 @@ pub struct Playtest {
     pub seed: Option<u64>,
     pub party: Option<Vec<Member>>,
     pub steps: Vec<Step>,
-    people: Option<IgnoredAny>,
-    overlay: Option<IgnoredAny>,
-    intro: Option<IgnoredAny>,
+    pub people: Option<Value>,
+    pub overlay: Option<Value>,
+    pub intro: Option<Intro>,
+}
+
+/// The player's choice, which is never locked, whatever it says.
+#[derive(Deserialize)]
+pub struct Intro {
+    pub mode: String,
+    #[serde(default)]
+    pub text: String,
+    #[serde(default)]
+    pub locked: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,8 +73,9 @@ pub struct Step {
     pub dice: Vec<u32>,
     #[serde(default)]
     pub expect: Expect,
-    next_session: Option<IgnoredAny>,
-    fight: Option<IgnoredAny>,
+    #[serde(default)]
+    pub next_session: bool,
+    pub fight: Option<FightVerb>,
 }
 
 #[derive(Deserialize)]
@@ -97,12 +109,12 @@ impl Playtest {
         if self.playtest != VERSION {
             at.key("playtest").error("version", format!("must be {VERSION}"));
         }
-        let Self { people, overlay, intro, .. } = self;
-        unsupported(at, [("people", people), ("overlay", overlay), ("intro", intro)]);
         let documents = [
             ("ruleset", &self.ruleset),
             ("world", &self.world),
             ("story", &self.story),
+            ("people", &self.people),
+            ("overlay", &self.overlay),
             ("sceneMap", &self.scene_map),
         ];
         let documents =
@@ -121,10 +133,7 @@ impl Playtest {
 
 impl Step {
     fn check(&self, at: &At<'_>) {
-        let Self { next_session, fight, .. } = self;
-        let verbs = [("nextSession", next_session), ("fight", fight)];
-        unsupported(at, verbs);
-
+        self.fight.iter().for_each(|fight| fight.check(&at.key("fight")));
         let turns = [self.reply.is_some(), self.regenerate.is_some()];
         let others = [
             self.select.is_some(),
@@ -134,6 +143,8 @@ impl Step {
             self.walk.is_some(),
             self.map.is_some(),
             self.switch.is_some(),
+            self.next_session,
+            self.fight.is_some(),
         ];
         if turns.iter().chain(&others).filter(|is_given| **is_given).count() > 1 {
             at.error("two-verbs", "a step does one thing; make it two steps");
@@ -144,14 +155,5 @@ impl Step {
             at.error("missing-key", "\"say\", \"action\" and \"destination\" go with a \"reply\"");
         }
         self.expect.check(&at.key("expect"));
-    }
-}
-
-fn unsupported<'a>(at: &At<'_>, keys: impl IntoIterator<Item = (&'a str, &'a Option<IgnoredAny>)>) {
-    for (key, _) in keys.into_iter().filter(|(_, value)| value.is_some()) {
-        at.key(key).error(
-            Code::Unsupported.as_str(),
-            format!("{key:?} is unsupported: Loremesh does not play it"),
-        );
     }
 }

@@ -8,8 +8,8 @@ use prost_types::value::Kind;
 use serde_json::{Value, json};
 
 use super::expect::Expect;
-use super::maps;
 use super::table::Table;
+use super::{fights, maps};
 use crate::views::{number, object, sheet};
 
 /// Everything that `expect` could look at. What is absent is null.
@@ -23,6 +23,7 @@ pub async fn observe(table: &mut Table, expect: &Expect) -> Result<Value> {
     let sheets = members.iter().filter_map(|member| Some((&member.name, member.sheet.clone()?)));
     let sheets = sheets.map(|(name, view)| Ok((name, sheet(view)?))).collect::<Result<Vec<_>>>()?;
 
+    let fight = table.fight().await?;
     let game = table.game.clone();
     let (story, world) = (game.story.unwrap_or_default(), game.world.unwrap_or_default());
     let named = |id: String| Some(id).filter(|id| !id.is_empty());
@@ -37,6 +38,7 @@ pub async fn observe(table: &mut Table, expect: &Expect) -> Result<Value> {
         "flags": object(game.flags, flag),
         "ending": story.ending.map(|ending| ending.id),
         "music": named(story.music),
+        "heldGround": story.held_ground.map(|ground| ground.id),
         "quests": object(story.quests.iter().map(|quest| (&quest.id, quest)), |quest| {
             json!({ "done": quest.done, "progress": quest.progress.map(number), "goal": quest.goal })
         }),
@@ -53,6 +55,7 @@ pub async fn observe(table: &mut Table, expect: &Expect) -> Result<Value> {
         "map": world.map.map(maps::map),
         "sceneMap": world.scene_map.map(maps::scene_map),
         "party": game.party,
+        "fight": fight.map(fights::observe),
         "sheets": object(sheets, |sheet| sheet),
         "bags": object(members.iter().map(|member| (&member.name, member.bag.as_slice())), bag),
     }))

@@ -7,6 +7,7 @@ use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
 use loremesh_proto::game::v1::{CreateGameRequest, Game};
 use loremesh_proto::rules::v1::NewMember;
+use loremesh_proto::turn::v1::Intro;
 use loremesh_runtime::{Error, Peer};
 use serde_json::Value;
 
@@ -24,12 +25,19 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
             seed: Some(test.seed.unwrap_or(DEFAULT_SEED)),
             test: true,
             scene_map_json: json_text(input, test.scene_map.as_ref())?,
+            intro: test.intro.as_ref().map(|intro| Intro {
+                mode: intro.mode.clone(),
+                text: intro.text.clone(),
+                locked: intro.locked,
+            }),
             ..Default::default()
         },
     };
     importer.game.ruleset_id = importer.import("ruleset", test.ruleset.as_ref()).await?;
     importer.game.world_id = importer.import("world", test.world.as_ref()).await?;
     importer.game.story_id = importer.import("story", test.story.as_ref()).await?;
+    importer.game.people_id = importer.import("people", test.people.as_ref()).await?;
+    importer.game.overlay_id = importer.import("overlay", test.overlay.as_ref()).await?;
     for layer in &test.layers {
         let id = match layer.as_str().filter(|layer| !names_a_file(layer)) {
             Some(id) => id.to_owned(),
@@ -64,7 +72,11 @@ impl Importer<'_> {
             beside: if kind == "ruleset" { file.assets() } else { Default::default() },
             content: file.bytes,
             world_id: self.game.world_id.clone(),
-            ruleset_id: if kind == "layer" { self.game.ruleset_id.clone() } else { String::new() },
+            ruleset_id: if matches!(kind, "layer" | "overlay") {
+                self.game.ruleset_id.clone()
+            } else {
+                String::new()
+            },
             unlisted: true,
             ..Default::default()
         };

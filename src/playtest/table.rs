@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
 use loremesh_proto::game::v1::*;
-use loremesh_proto::rules::v1::Member;
+use loremesh_proto::rules::v1::{Fight, Member};
 use loremesh_runtime::limits::MESSAGE_BYTES;
 use loremesh_runtime::{Peer, Result};
 
+use super::fights::FightVerb;
 use super::format::{Step, Switch};
 use super::maps::MapVerb;
 
@@ -48,11 +49,30 @@ impl Table {
             self.client
                 .switch_item(SwitchItemRequest { game_id, who, item, on: *on, request_id })
                 .await?;
+        } else if step.next_session {
+            self.client.start_next_session(StartNextSessionRequest { game_id, request_id }).await?;
+        } else if let Some(verb) = step.fight.clone() {
+            self.step_fight(verb, step.dice.clone()).await?;
         } else if let Some(clock) = &step.set_clock {
             let time_of_day = clock.time.clone().unwrap_or_default();
             self.client
                 .set_clock(SetClockRequest { game_id, day: clock.day, time_of_day, request_id })
                 .await?;
+        }
+        Ok(())
+    }
+
+    async fn step_fight(&mut self, verb: FightVerb, dice: Vec<u32>) -> Result<()> {
+        let game_id = self.game.id.clone();
+        if let Some(creatures) = verb.start {
+            let battlefield = verb.battlefield.unwrap_or_default();
+            let start =
+                StartFightRequest { game_id, creatures, battlefield, dice, ..Default::default() };
+            self.client.start_fight(start).await?;
+        } else {
+            let step =
+                StepFightRequest { game_id, step: verb.steps().next(), dice, ..Default::default() };
+            self.client.step_fight(step).await?;
         }
         Ok(())
     }
@@ -107,6 +127,15 @@ impl Table {
             .await?
             .into_inner()
             .members)
+    }
+
+    /// The fight, if one is running.
+    pub async fn fight(&mut self) -> Result<Option<Fight>> {
+        if self.game.fight.is_none() {
+            return Ok(None);
+        }
+        let read = GetFightRequest { game_id: self.game.id.clone(), language: "en".into() };
+        Ok(self.client.get_fight(read).await?.into_inner().fight)
     }
 
     /// Deletes the game.

@@ -130,6 +130,8 @@ codes! {
     NotInstallable "not-installable" FailedPrecondition "The package cannot be installed, for the reason in the message.",
     NoRollback "no-rollback" FailedPrecondition "No earlier version of the package is kept.",
     ItemRefused "item-refused" FailedPrecondition "The rules refuse that trade or change of a bag. The message starts with the reason's code.",
+    FightRefused "fight-refused" FailedPrecondition "The rules refuse that fight or step. The message starts with the reason's code.",
+    FightRunning "fight-running" FailedPrecondition "The ruleset cannot be upgraded until the fight ends.",
     NewerFormat "newer-format" FailedPrecondition "The data was stored by a newer Loremesh.",
     GameChanged "game-changed" Aborted "The game changed first. Read it again, and begin a new turn.",
     TurnStopped "turn-stopped" Aborted "`StopTurn` stopped the narrator. The game is as it was.",

@@ -1,4 +1,4 @@
-//! The rules of a game: rulesets and their layers, the party's sheets, checks and bags.
+//! The rules of a game: rulesets and their layers, the party's sheets, checks, bags and fights.
 //!
 //! - At import, [`check_ruleset`] and [`check_layer_file`] turn a file into content to store.
 //! - For a game, [`Ruleset::load`] and [`Rulebook::resolve`] turn that into a [`Rulebook`].
@@ -7,11 +7,13 @@
 pub mod catalog;
 pub mod checks;
 mod commands;
+mod fight;
 pub mod format;
 pub mod items;
 pub mod layers;
 mod overlay;
 mod party;
+mod people;
 mod prompt;
 mod refusal;
 mod rulebook;
@@ -21,13 +23,15 @@ mod turn;
 mod validate;
 
 pub use catalog::list_entries;
+pub use fight::describe_fight;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
 pub use overlay::{CheckedOverlay, Overlay, check_overlay};
 pub use party::{absorb, compare, describe, edit_party, read_sheet};
+pub use people::People;
 pub use rulebook::{CACHE_FORMAT, Rulebook};
 pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset, holds_all_of};
 pub use sheet::view_sheet;
-pub use turn::{apply, start};
+pub use turn::{Pack, apply, start};
 
 #[cfg(test)]
 mod tests;

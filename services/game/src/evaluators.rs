@@ -1,9 +1,10 @@
 //! The three evaluators, and the view of a game that they give together.
 
-use loremesh_proto::game::v1::Game;
+use loremesh_proto::game::v1::{Carry, Game, States};
 use loremesh_proto::rules::v1::rules_evaluator_service_client::RulesEvaluatorServiceClient;
 use loremesh_proto::story::v1::story_evaluator_service_client::StoryEvaluatorServiceClient;
 use loremesh_proto::story::v1::{self as story, StoryView};
+use loremesh_proto::turn::v1::Board;
 use loremesh_proto::world::v1::world_evaluator_service_client::WorldEvaluatorServiceClient;
 use loremesh_proto::world::v1::{self as world, WorldView};
 use loremesh_runtime::limits::MESSAGE_BYTES;
@@ -41,21 +42,60 @@ impl Evaluators {
     /// How `game` looks with `head` as its head. Views are never stored, so an edit shows in
     /// every entry, earlier ones too.
     pub async fn describe(&self, game: &GameRow, head: &Entry) -> Result<Game> {
-        let (mut story, mut world) = (self.story(), self.world());
-        let (story, world) = tokio::try_join!(
-            story.describe(story::DescribeRequest {
-                story: Some(game.story_pin()),
-                state: head.states.story.clone(),
-                venue: head.carry.venue.clone(),
-                signals: head.carry.signals.clone(),
-            }),
-            world.describe(world::DescribeRequest {
-                world_digest: game.world_digest.clone(),
-                story_digest: game.story_digest.clone(),
-                state: head.states.world.clone(),
-            }),
-        )?;
-        Ok(view(game, head, story.into_inner().view, world.into_inner().view))
+        let (story, world) = self.views(game, &head.states, &head.carry).await?;
+        Ok(view(game, head, story, world))
+    }
+
+    pub async fn views(
+        &self,
+        game: &GameRow,
+        states: &States,
+        carry: &Carry,
+    ) -> Result<(Option<StoryView>, Option<WorldView>)> {
+        let describe = world::DescribeRequest {
+            world_digest: game.world_digest.clone(),
+            story_digest: game.story_digest.clone(),
+            state: states.world.clone(),
+        };
+        let world = async { Ok(self.world().describe(describe).await?.into_inner()) };
+        let (story, world) = tokio::try_join!(self.story_now(game, states, carry), world)?;
+        Ok((story.view, world.view))
+    }
+
+    /// The story's view, and its facts for the rules, between turns.
+    pub async fn story_now(
+        &self,
+        game: &GameRow,
+        states: &States,
+        carry: &Carry,
+    ) -> Result<story::DescribeResponse> {
+        let describe = story::DescribeRequest {
+            story: Some(game.story_pin()),
+            state: states.story.clone(),
+            venue: carry.venue.clone(),
+            signals: carry.signals.clone(),
+        };
+        Ok(self.story().describe(describe).await?.into_inner())
+    }
+
+    /// A painted board as it stands in a round. With no id, `seed` picks one of the nearest.
+    pub async fn board(
+        &self,
+        game: &GameRow,
+        states: &States,
+        id: &str,
+        round: u32,
+        seed: u64,
+    ) -> Result<Option<Board>> {
+        let request = world::BoardRequest {
+            world_digest: game.world_digest.clone(),
+            story_digest: game.story_digest.clone(),
+            state: states.world.clone(),
+            battlefield: id.to_owned(),
+            seed,
+            round,
+        };
+        Ok(self.world().board(request).await?.into_inner().board)
     }
 }
 

@@ -120,6 +120,7 @@ serve_calls! {
     commit_turn(CommitTurnRequest) -> CommitTurnResponse;
     cancel_turn(CancelTurnRequest) -> CancelTurnResponse;
     list_turns(ListTurnsRequest) -> ListTurnsResponse;
+    start_next_session(StartNextSessionRequest) -> StartNextSessionResponse;
     stop_turn(StopTurnRequest) -> StopTurnResponse;
     get_narrator(GetNarratorRequest) -> GetNarratorResponse;
     write_brief(WriteBriefRequest) -> WriteBriefResponse;
@@ -151,6 +152,9 @@ serve_calls! {
     sell_item(SellItemRequest) -> SellItemResponse;
     move_item(MoveItemRequest) -> MoveItemResponse;
     switch_item(SwitchItemRequest) -> SwitchItemResponse;
+    get_fight(GetFightRequest) -> GetFightResponse;
+    start_fight(StartFightRequest) -> StartFightResponse;
+    step_fight(StepFightRequest) -> StepFightResponse;
     get_story(GetStoryRequest) -> GetStoryResponse;
     save_story(SaveStoryRequest) -> SaveStoryResponse;
     explain_events(ExplainEventsRequest) -> ExplainEventsResponse;

@@ -1,5 +1,6 @@
 //! The rules service: the rules engine, with merged rulesets cached in process and then in Redis.
 
+mod packs;
 mod public;
 mod rulebooks;
 mod shared_cache;
@@ -12,17 +13,23 @@ use loremesh_proto::rules::v1::rules_evaluator_service_server::{
 };
 use loremesh_proto::rules::v1::rules_service_server::RulesServiceServer;
 use loremesh_proto::rules::v1::*;
-use loremesh_rules_engine as engine;
-use loremesh_runtime::{Exposure, Peer, Readiness, Result, Translator, limits, node, serve_calls};
+use loremesh_rules_engine::{self as engine, Pack};
+use loremesh_runtime::{
+    Contents, Exposure, Peer, Readiness, Result, Translator, limits, node, serve_calls,
+};
 use tonic::service::Routes;
 
+use crate::packs::Packs;
 use crate::public::Rulesets;
 pub use crate::rulebooks::Rulebooks;
 pub use crate::shared_cache::SharedCache;
 
 /// Makes the service. It is ready without Redis, which only saves it work.
 pub fn start(catalog: Peer, shared: Option<SharedCache>) -> axum::Router {
-    let evaluator = Evaluator { rulebooks: Arc::new(Rulebooks::new(catalog.clone(), shared)) };
+    let evaluator = Evaluator {
+        rulebooks: Arc::new(Rulebooks::new(catalog.clone(), shared)),
+        packs: Packs::new(Contents::new(catalog.clone())),
+    };
     let rulesets = Rulesets {
         translator: Translator::new(catalog.clone()),
         catalog: ContentServiceClient::new(catalog),
@@ -40,6 +47,7 @@ pub fn start(catalog: Peer, shared: Option<SharedCache>) -> axum::Router {
 
 struct Evaluator {
     rulebooks: Arc<Rulebooks>,
+    packs: Packs,
 }
 
 serve_calls! {
@@ -53,6 +61,7 @@ serve_calls! {
     compare(CompareRequest) -> CompareResponse;
     describe(DescribeRequest) -> DescribeResponse;
     describe_market(DescribeMarketRequest) -> DescribeMarketResponse;
+    describe_fight(DescribeFightRequest) -> DescribeFightResponse;
 }
 
 impl Evaluator {
@@ -60,11 +69,18 @@ impl Evaluator {
         if let Some(pin) = &request.ruleset {
             self.rulebooks.check_choice(pin).await?;
         }
-        Ok(engine::start(self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(), request)?)
+        let book = self.rulebooks.get(request.ruleset.as_ref()).await?;
+        let people = self.packs.people.get(&request.people_digest).await?;
+        let pack = Pack { people: people.as_deref(), overlay: None };
+        Ok(engine::start(book.as_deref(), pack, request)?)
     }
 
     async fn apply(&self, request: ApplyRequest) -> Result<ApplyResponse> {
-        Ok(engine::apply(self.rulebooks.get(request.ruleset.as_ref()).await?.as_deref(), request)?)
+        let book = self.rulebooks.get(request.ruleset.as_ref()).await?;
+        let people = self.packs.people.get(&request.people_digest).await?;
+        let overlay = self.packs.overlays.get(&request.overlay_digest).await?;
+        let pack = Pack { people: people.as_deref(), overlay: overlay.as_deref() };
+        Ok(engine::apply(book.as_deref(), pack, request)?)
     }
 
     async fn edit_party(&self, request: EditPartyRequest) -> Result<EditPartyResponse> {
@@ -104,6 +120,11 @@ impl Evaluator {
     ) -> Result<DescribeMarketResponse> {
         let book = self.rulebooks.get(request.ruleset.as_ref()).await?;
         Ok(engine::items::describe_market(book.as_deref(), request)?)
+    }
+
+    async fn describe_fight(&self, request: DescribeFightRequest) -> Result<DescribeFightResponse> {
+        let book = self.rulebooks.get(request.ruleset.as_ref()).await?;
+        Ok(engine::describe_fight(book.as_deref(), request)?)
     }
 
     async fn describe(&self, request: DescribeRequest) -> Result<DescribeResponse> {

@@ -55,6 +55,7 @@ impl Translator {
                         text.clone_from(translated);
                     }
                 }
+                view.compose();
                 return Ok(answer.script.unwrap_or_default());
             }
         }

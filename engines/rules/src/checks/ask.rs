@@ -1,6 +1,6 @@
 //! What a check tag asks for.
 
-use loremesh_proto::turn::v1::Command;
+use loremesh_proto::turn::v1::{Command, ExposureSave};
 
 use super::Mechanic;
 use super::subject::plain;
@@ -47,6 +47,11 @@ impl<'c> Ask<'c> {
         self.number(key).unwrap_or_default().min(most).max(0)
     }
 
+    /// What a save is against, which only an exposure says.
+    pub fn cause(&self) -> Option<&'c ExposureSave> {
+        self.command.save.as_deref()
+    }
+
     pub fn skill(&self) -> Result<&'c str, Refusal> {
         let skill =
             self.text("skill").filter(|skill| loremesh_text::length(skill) <= LONGEST_SKILL);
@@ -64,6 +69,9 @@ impl<'c> Ask<'c> {
         ladder: &'l [LadderStep],
         mechanic: &Mechanic,
     ) -> Result<(i32, Option<&'l LadderStep>), Refusal> {
+        if let Some(cause) = self.cause() {
+            return Ok((cause.difficulty, None));
+        }
         let step =
             ["difficulty", "dc"].into_iter().filter_map(|key| self.text(key)).map(plain).find_map(
                 |name| {

@@ -5,6 +5,7 @@
 
 mod ask;
 mod bands;
+mod exposure;
 mod kinds;
 mod purchase;
 mod record;
@@ -15,8 +16,10 @@ mod throw;
 use loremesh_proto::turn::v1::{Answer, Command, Record};
 
 use self::ask::Ask;
+pub(crate) use self::exposure::answer_saves;
 pub use self::kinds::*;
 use self::standing::Standing;
+pub(crate) use self::standing::on_death_save;
 use self::subject::Subject;
 use self::throw::{Attempt, Throw};
 use crate::Rulebook;

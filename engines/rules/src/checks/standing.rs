@@ -1,14 +1,16 @@
 //! What the roller brings to a check: their number, and the effects on it.
 
 use loremesh_dice::Roller;
+use loremesh_proto::turn::v1::ExposureSave;
+use loremesh_text::fold;
 
 use super::Mechanic;
 use super::ask::Ask;
 use super::subject::{Subject, find_ability, plain};
 use super::throw::Details;
 use crate::format::{
-    Boon, CheckFloor, Effect, Either, Mode, Modifier, ModifierTarget, TrackRead, Training, Trait,
-    UntrainedRule,
+    Against, Boon, CheckFloor, Effect, Either, Mode, Modifier, ModifierTarget, TrackRead, Training,
+    Trait, UntrainedRule,
 };
 use crate::refusal::Refusal;
 use crate::sheet::Reading;
@@ -38,6 +40,7 @@ pub(crate) struct Standing<'a> {
 }
 
 /// The check that an effect may or may not apply to.
+#[derive(Default)]
 struct Roll<'a> {
     is_save: bool,
     /// The skill's or the save's.
@@ -45,6 +48,16 @@ struct Roll<'a> {
     abilities: Vec<&'a str>,
     proficient: bool,
     purpose: Option<String>,
+    cause: Cause,
+}
+
+/// What a save is against. A tag names nothing.
+#[derive(Default)]
+struct Cause {
+    /// Ids.
+    conditions: Vec<String>,
+    /// In lower case.
+    damage: Vec<String>,
 }
 
 impl<'a> Standing<'a> {
@@ -62,6 +75,7 @@ impl<'a> Standing<'a> {
             abilities: standing.abilities.clone(),
             proficient: false,
             purpose: ask.text("for").map(plain),
+            cause: ask.cause().map(|save| Cause::of(reading, save)).unwrap_or_default(),
         };
         if let Subject::Trained(training, skill) = subject {
             match reading.untrained(training, skill) {
@@ -187,6 +201,41 @@ impl<'a> Standing<'a> {
     }
 }
 
+/// What is added to a death save, and its mode. `as_save` lets in what counts for every save.
+pub(crate) fn on_death_save(
+    reading: &Reading,
+    as_save: bool,
+    roller: &mut Roller,
+) -> (i32, Option<Mode>) {
+    let (mut standing, roll) = (Standing::default(), Roll { is_save: true, ..Roll::default() });
+    let mechanic = &reading.book.rules.resolution.method.mechanic;
+    for (_, effect) in reading.effects() {
+        standing.modes.extend(effect.death_saves);
+        if as_save {
+            standing.add_effect(reading, &roll, effect, mechanic, roller);
+        }
+    }
+    let first = standing.modes.first().copied();
+    (standing.effects, first.filter(|first| standing.modes.iter().all(|mode| mode == first)))
+}
+
+impl Cause {
+    fn of(reading: &Reading, save: &ExposureSave) -> Self {
+        let id = |name: &String| Some(reading.layout.live.conditions.find(name)?.id.clone());
+        Self {
+            conditions: save.against_conditions.iter().filter_map(id).collect(),
+            damage: save.against_damage.iter().map(|kind| fold(kind)).collect(),
+        }
+    }
+
+    fn is(&self, against: &Against) -> bool {
+        let needs_a_creature = against.actions.or(against.casts).or(against.alone).is_some();
+        !needs_a_creature
+            && (against.conditions.iter().any(|id| self.conditions.contains(id))
+                || against.damage.iter().any(|kind| self.damage.contains(&fold(kind))))
+    }
+}
+
 impl Roll<'_> {
     fn is_among(&self, skills: &Option<Vec<String>>, saves: &Option<Vec<String>>) -> bool {
         admits(if self.is_save { saves } else { skills }, self.id.as_slice())
@@ -214,8 +263,9 @@ impl Roll<'_> {
         });
         self.is_among(skills, saves)
             && match modifier.to {
-                // A tag gives no cause for a save.
-                ModifierTarget::Saves => self.is_save && modifier.against.is_none(),
+                ModifierTarget::Saves => {
+                    self.is_save && modifier.against.as_ref().is_none_or(|it| self.cause.is(it))
+                }
                 ModifierTarget::Checks => {
                     !self.is_save
                         && admits(&modifier.abilities, &self.abilities)

@@ -31,6 +31,8 @@ pub(super) struct Occasion<'e> {
     /// The game's time.
     pub minute: Option<i64>,
     pub from_story: bool,
+    /// Held Ground keeps them from dying.
+    pub is_felled: bool,
 }
 
 impl<'e, 'a> Edit<'e, 'a> {

@@ -23,6 +23,7 @@ use loremesh_text::{cut, length};
 
 use self::edit::{Done, Edit, Occasion};
 use self::op::Op;
+pub(crate) use self::status::is_on;
 use crate::Rulebook;
 use crate::party::{Party, SharedSheet, is_everyone};
 use crate::refusal::{LONGEST_VALUE, Refusal};
@@ -55,10 +56,19 @@ struct Reply<'r> {
 }
 
 pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
+    records(turn, commands).into_iter().map(Answer::from).collect()
+}
+
+/// Carries out changes that the rules themselves have decided on.
+pub(crate) fn carry_out(turn: &mut Turn, commands: &[Command]) -> Vec<Record> {
+    records(turn, &Vec::from_iter(commands))
+}
+
+fn records(turn: &mut Turn, commands: &[&Command]) -> Vec<Record> {
     let Some(book) = turn.book else {
         return commands
             .iter()
-            .map(|command| Refusal::unsupported("The sheet tag").quoting(command).into())
+            .map(|command| Refusal::unsupported("The sheet tag").quoting(command))
             .collect();
     };
     let mut written = 0;
@@ -83,7 +93,7 @@ pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
         Ok(order) => reply.answer(turn, order),
         Err(refusal) => refusal.quoting(command),
     });
-    answers.map(Answer::from).collect()
+    answers.collect()
 }
 
 fn whom(book: &Rulebook, party: &Party, command: &Command) -> Result<Whom, Refusal> {
@@ -159,6 +169,7 @@ impl Reply<'_> {
             recent_rests: member.recent_rests(),
             minute,
             from_story: order.command.origin().is_story(),
+            is_felled: turn.party.is_felled(member.name()),
         };
         let reading = member.read(self.book);
         let mut edit = Edit::new(&reading, member.sheet(), occasion, &mut turn.roller);
@@ -233,6 +244,7 @@ impl Reply<'_> {
             recent_rests: &[],
             minute: None,
             from_story: false,
+            is_felled: false,
         };
         let mut edit = Edit::new(&reading, &shared.sheet, occasion, &mut turn.roller);
         let done = order.op.action().apply(&mut edit)?;

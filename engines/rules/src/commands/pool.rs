@@ -7,7 +7,7 @@ use super::edit::{Done, Edit};
 use super::op::{Action, Op};
 use super::{dying, pool_names};
 use crate::Rulebook;
-use crate::format::{Change, Rest, RestAction, Trait};
+use crate::format::{Change, Rest, RestAction};
 use crate::refusal::Refusal;
 use crate::sheet::{Points, PoolSlot};
 
@@ -52,16 +52,7 @@ impl<'c> PoolChange<'c> {
         let is_health = edit.is_health(slot);
         if is_health {
             dying::refuse_the_dead(edit)?;
-            let prevents =
-                |own: &Trait| matches!(own, Trait::CannotHeal | Trait::CannotHealNonmagical);
-            if let Some((label, _)) = edit
-                .reading
-                .effects()
-                .iter()
-                .find(|(_, effect)| effect.effects.iter().any(prevents))
-            {
-                return Err(Refusal::new("cannot-heal", format!("{label} prevents healing.")));
-            }
+            edit.reading.allows_healing()?;
         } else if edit.reading.is_character() {
             refuse_if_rest_only(edit, slot)?;
         }
@@ -75,15 +66,9 @@ impl<'c> PoolChange<'c> {
     }
 
     fn damage(&self, edit: &mut Edit, slot: &PoolSlot) {
-        let points = slot.points(&edit.live);
-        let soaked = points.temp.min(self.amount);
-        let after = Points {
-            temp: points.temp - soaked,
-            value: points.value - (self.amount - soaked),
-            ..points
-        };
-        slot.store(&mut edit.live, after);
-        if points.value == 0 && edit.is_health(slot) {
+        let was_empty = slot.value(&edit.live) == 0;
+        slot.damage(&mut edit.live, self.amount);
+        if was_empty && edit.is_health(slot) && !edit.occasion.is_felled {
             dying::hurt_while_down(edit);
         }
     }

@@ -14,13 +14,18 @@ pub(super) struct SetCondition<'c> {
     on: bool,
 }
 
+/// Whether a tag puts its condition on, or takes it off.
+pub(crate) fn is_on(command: &Command) -> Result<bool, Refusal> {
+    match command.text("state").map(str::to_lowercase).as_deref() {
+        None | Some("on" | "add" | "true") => Ok(true),
+        Some("off" | "remove" | "false") => Ok(false),
+        Some(_) => Err(malformed("state= must be on or off.")),
+    }
+}
+
 impl<'c> SetCondition<'c> {
     pub fn read(command: &'c Command) -> Result<Self, Refusal> {
-        let on = match command.text("state").map(str::to_lowercase).as_deref() {
-            None | Some("on" | "add" | "true") => true,
-            Some("off" | "remove" | "false") => false,
-            Some(_) => return Err(malformed("state= must be on or off.")),
-        };
+        let on = is_on(command)?;
         Ok(Self { condition: text(command, "condition")?, on })
     }
 

@@ -84,10 +84,8 @@ impl Action for MoveTrack<'_> {
 }
 
 pub(super) fn find<'a>(reading: &Reading<'a>, name: &str) -> Result<TrackSlot<'a>, Refusal> {
-    reading.layout.live.tracks.find(name).and_then(|track| reading.track(&track.id)).ok_or_else(
-        || {
-            let hint = did_you_mean(name, reading.tracks().map(|slot| &slot.track.id));
-            Refusal::unknown("unknown-track", "track on this sheet called", name, &hint)
-        },
-    )
+    reading.track_named(name).ok_or_else(|| {
+        let hint = did_you_mean(name, reading.tracks().map(|slot| &slot.track.id));
+        Refusal::unknown("unknown-track", "track on this sheet called", name, &hint)
+    })
 }

@@ -1,9 +1,9 @@
-//! The `combat` block, as far as sheets and checks read it.
+//! The `combat` block, as far as sheets, checks and tracked fights read it.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Effect, Unread, exactly_one};
+use super::{Effect, Ref, Unread, exactly_one};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -13,8 +13,24 @@ pub struct Combat {
     pub levels: Vec<LevelEffect>,
     pub dying: Option<Dying>,
     pub threat: Threat,
+    pub initiative: Option<Tolerated<Initiative>>,
+    pub defense: Option<Tolerated<Ref>>,
     #[serde(flatten)]
     pub unread: IgnoredAny,
+}
+
+/// A key that is read if it has the usual form, and never refuses a ruleset.
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Tolerated<T> {
+    Read(T),
+    Unread(IgnoredAny),
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Initiative {
+    pub dice: DiceSet,
+    pub modifier: Option<Ref>,
 }
 
 /// The older `battle` block, of which only `health` is read.

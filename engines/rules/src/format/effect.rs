@@ -6,7 +6,7 @@ use loremesh_dice::Dice;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Ref, Selection};
+use super::{Ref, Selection, Unread};
 
 /// The part of an effect that sheets and checks read. Its other keys concern fights.
 #[derive(Debug, Default, Deserialize)]
@@ -91,6 +91,10 @@ pub struct Against {
     pub damage: Vec<String>,
     pub qualities: Vec<String>,
     pub magic: bool,
+    /// These three narrow it to what some creature does.
+    pub actions: Unread,
+    pub casts: Unread,
+    pub alone: Unread,
     #[serde(flatten)]
     pub unread: IgnoredAny,
 }

@@ -30,7 +30,7 @@ pub use market::format::*;
 pub use market::view::describe_market;
 pub(crate) use names::Thing;
 pub(crate) use prompt::{bag_line, market_section, teaching};
-pub(crate) use tags::answer;
+pub(crate) use tags::{answer, counted, share_out, use_one};
 pub(crate) use view::{stacks, totals};
 
 use crate::format::Definition;
@@ -49,6 +49,11 @@ impl Goods {
         let names = names::Names::new(rules, narrowing);
         let mint = money::Mint::new(rules, narrowing, &names);
         Self { shelves: market::Shelves::new(rules, &names, &mint), names, mint }
+    }
+
+    /// The item with this ref, unless a layer hides it.
+    pub fn by_ref(&self, reference: &str) -> Option<&Thing> {
+        self.names.by_ref(reference)
     }
 
     /// The items that no layer hides, in catalog order.

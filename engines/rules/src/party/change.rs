@@ -1,17 +1,21 @@
 //! The `party_change` tag: someone joins the party, or leaves it.
 
 use loremesh_proto::rules::v1::{MemberState, NewMember};
-use loremesh_proto::turn::v1::{Answer, Command};
+use loremesh_proto::turn::v1::{Answer, Command, Companion, PartyChange, segment};
 use loremesh_tags::Tag;
 use loremesh_text::{cut, name_key};
 
+use super::companions::joining;
 use super::{MOST_MEMBERS, Member, Party, is_everyone};
 use crate::Rulebook;
 use crate::refusal::{LONGEST_VALUE, Refusal};
 use crate::turn::Turn;
 
 pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
+    let story = turn.request.story.as_ref();
+    let companions = story.map(|story| story.companions.as_slice()).unwrap_or_default();
     let answers = commands.iter().map(|command| {
+        let size = turn.party.members.len();
         let name = ["character", "name", "who"].into_iter().find_map(|key| command.text(key));
         let change = command.text("change").map(str::to_lowercase);
         let (Some(name), Some(change @ ("add" | "remove"))) = (name, change.as_deref()) else {
@@ -27,7 +31,7 @@ pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
         let done = match (change, found) {
             ("add", Ok(place)) => turn.party.member(place).map(|member| member.name().to_owned()),
             ("add", Err(refusal)) if refusal.code == "unknown-character" || from_story => {
-                turn.party.admit(turn.book, name)
+                turn.party.admit(turn.book, companions, name)
             }
             (_, Ok(place)) => turn.party.dismiss(place),
             (_, Err(_)) if from_story => Ok(name.to_owned()),
@@ -38,14 +42,27 @@ pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
                 .with("character", cut(name, LONGEST_VALUE))
                 .with("change", change)
         };
-        done.map_or_else(|refusal| refusal.on(tag(name)), |name| tag(&name).accepted())
+        match done {
+            Ok(who) if turn.party.members.len() == size => tag(&who).accepted(),
+            Ok(who) => {
+                let record = tag(&who).accepted();
+                record.shown_as(segment::Kind::Party(PartyChange { who, joined: change == "add" }))
+            }
+            Err(refusal) => refusal.on(tag(name)),
+        }
     });
     answers.map(Answer::from).collect()
 }
 
 impl Party {
-    /// Someone who has been in the party returns as they left. Anyone else has a blank sheet.
-    fn admit(&mut self, book: Option<&Rulebook>, name: &str) -> Result<String, Refusal> {
+    /// Someone who has been in the party returns as they left. Anyone else has a blank sheet,
+    /// until they are known for a companion.
+    fn admit(
+        &mut self,
+        book: Option<&Rulebook>,
+        companions: &[Companion],
+        name: &str,
+    ) -> Result<String, Refusal> {
         if self.members.len() >= MOST_MEMBERS {
             return Err(Refusal::new(
                 "limit",
@@ -55,6 +72,8 @@ impl Party {
         if is_everyone(name) {
             return Err(Refusal::new("malformed", "Give one person's name."));
         }
+        let has_left = self.state.departed.iter().any(|it| name_key(&it.name) == name_key(name));
+        let name = if has_left { name } else { joining(companions, name)? };
         let is_them = |departed: &&MemberState| name_key(&departed.name) == name_key(name);
         let member = match self.state.departed.iter().find(is_them) {
             Some(stored) => Member::load(book, stored.clone()),

@@ -91,6 +91,24 @@ impl Member {
         !self.stored.noncombatant
     }
 
+    /// Their person id, if they are a companion.
+    pub fn person(&self) -> Option<&str> {
+        Some(self.stored.person.as_str()).filter(|person| !person.is_empty())
+    }
+
+    pub fn make_companion(&mut self, person: &str, noncombatant: bool) {
+        (self.stored.person, self.stored.noncombatant) = (person.to_owned(), noncombatant);
+    }
+
+    /// The level of the highest of their builds that a companion has been offered.
+    pub fn companion_level(&self) -> u32 {
+        self.stored.companion_level
+    }
+
+    pub fn set_companion_level(&mut self, level: u32) {
+        self.stored.companion_level = level;
+    }
+
     pub fn sheet(&self) -> &Sheet {
         &self.sheet
     }

@@ -1,11 +1,14 @@
 //! The party, and finding a member by name.
 
 mod change;
+mod companions;
 mod edits;
 mod member;
 mod merge_patch;
 mod shared;
 mod views;
+
+use std::collections::BTreeSet;
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_proto::rules::v1::{NewMember, State};
@@ -67,14 +70,19 @@ impl Party {
     pub fn facts(&self, book: Option<&Rulebook>) -> PartyFacts {
         let market = book.and_then(|book| book.rules.items.as_ref()?.market.as_ref());
         let sizes = market.into_iter().flat_map(|market| &market.places);
+        let fighters = self.members.iter().filter(|member| member.fights());
+        let fighters: BTreeSet<_> = fighters.map(|member| name_key(member.name())).collect();
+        let has_shade = |member: &Member| {
+            member.bag.has_lit_shade(book) && book.is_none_or(|book| !member.is_dead(book))
+        };
         PartyFacts {
             names: self.members.iter().map(|member| member.name().to_owned()).collect(),
-            size: self.members.iter().filter(|member| member.fights()).count() as u32,
+            size: fighters.len() as u32,
             market_sizes: sizes
                 .map(|size| MarketSize { id: size.id.clone(), label: size.label.clone() })
                 .collect(),
-            lit_shade: self.members.iter().any(|member| member.bag.has_lit_shade(book)),
-            fight: None,
+            lit_shade: self.members.iter().any(has_shade),
+            fight: self.fight_facts(),
         }
     }
 
@@ -82,23 +90,10 @@ impl Party {
     /// its words. No name is the player, who also wins a name that they share.
     pub fn find(&self, who: Option<&str>) -> Result<usize, Refusal> {
         let Some(who) = who else { return Ok(0) };
-        let wanted = name_key(who);
-        let keys: Vec<_> = self.members.iter().map(|member| name_key(member.name())).collect();
-        let places = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            keys.iter()
-                .enumerate()
-                .filter(|(_, key)| matches(key))
-                .map(|(place, _)| place)
-                .collect()
-        };
-        let mut found = places(&|key| key == wanted);
-        if found.first() == Some(&0) {
+        if self.members.first().is_some_and(|player| name_key(player.name()) == name_key(who)) {
             return Ok(0);
         }
-        if found.is_empty() && telling_words(&wanted).next().is_some() {
-            found =
-                places(&|key| wanted.split(' ').all(|word| key.split(' ').any(|own| own == word)));
-        }
+        let found = matching(self.members.iter().map(Member::name), who);
         let (code, fault) = match found.as_slice() {
             [only] => return Ok(*only),
             [] => ("unknown-character", "is not in the party"),
@@ -127,6 +122,19 @@ impl Party {
     pub fn member_mut(&mut self, place: usize) -> Result<&mut Member, Refusal> {
         self.members.get_mut(place).ok_or_else(nobody)
     }
+}
+
+/// The places of the names that are `who`, or else of those that have all its words.
+pub(crate) fn matching<'n>(names: impl Iterator<Item = &'n str>, who: &str) -> Vec<usize> {
+    let (wanted, keys): (_, Vec<_>) = (name_key(who), names.map(name_key).collect());
+    let places = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        keys.iter().enumerate().filter(|(_, key)| matches(key)).map(|(place, _)| place).collect()
+    };
+    let found = places(&|key| key == wanted);
+    if found.is_empty() && telling_words(&wanted).next().is_some() {
+        return places(&|key| wanted.split(' ').all(|word| key.split(' ').any(|own| own == word)));
+    }
+    found
 }
 
 /// Whether a `who=` means the whole party.

@@ -17,7 +17,7 @@ pub fn describe(
 ) -> Result<DescribeResponse, Fault> {
     let party = Party::load(book, &request.state)?;
     let labels = book.map(|book| {
-        let mut labels = sheet::Labels::of(&book.rules.sheet);
+        let mut labels = sheet::Labels::of(&book.rules);
         party.members.iter().for_each(|member| labels.add_pools(&member.read(book)));
         labels
     });

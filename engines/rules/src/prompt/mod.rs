@@ -7,7 +7,7 @@ mod summary;
 use loremesh_proto::turn::v1::{PromptSections, Section};
 
 use crate::party::Party;
-use crate::{Rulebook, items};
+use crate::{Rulebook, fight, items};
 
 const PARTY_CHANGES: &str = "When someone joins the party or leaves it:\n\
     [party_change: character=\"Name\" change=\"add\"] or change=\"remove\"";
@@ -32,12 +32,16 @@ pub(crate) fn standing(book: Option<&Rulebook>) -> Vec<Section> {
         sections.push(Section::new("Character sheets", sheet_tags::teaching(rules)));
     }
     sections.push(Section::new("Inventory", items::teaching(book)));
+    sections.push(Section::new("Fights", fight::TEACHING));
     sections.push(Section::new("Companions", PARTY_CHANGES));
     sections
 }
 
 /// `Title: a, b, c.`, or nothing if there is nothing to list.
-fn listed<T: AsRef<str>>(title: &str, entries: impl IntoIterator<Item = T>) -> Option<String> {
+pub(crate) fn listed<T: AsRef<str>>(
+    title: &str,
+    entries: impl IntoIterator<Item = T>,
+) -> Option<String> {
     let mut entries = entries.into_iter();
     let first = format!("{title}: {}", entries.next()?.as_ref());
     Some(entries.fold(first, |line, entry| line + ", " + entry.as_ref()) + ".")

@@ -1,7 +1,8 @@
 //! The effects that apply to a character now.
 
 use super::Reading;
-use crate::format::{Effect, LevelEffect};
+use crate::format::{Effect, LevelEffect, Trait};
+use crate::refusal::Refusal;
 
 /// An effect, and the label of the condition, track or item that it comes from.
 pub(crate) type Source<'a> = (&'a str, &'a Effect);
@@ -13,6 +14,16 @@ impl<'a> Reading<'a> {
         let items = self.gear.effects(|reference| Some(self.value(reference)));
         let all = self.condition_effects().chain(levels).chain(items);
         all.filter(|(_, effect)| self.is_on(effect)).collect()
+    }
+
+    pub fn allows_healing(&self) -> Result<(), Refusal> {
+        let prevents = |own: &Trait| matches!(own, Trait::CannotHeal | Trait::CannotHealNonmagical);
+        match self.effects().iter().find(|(_, effect)| effect.effects.iter().any(prevents)) {
+            Some((label, _)) => {
+                Err(Refusal::new("cannot-heal", format!("{label} prevents healing.")))
+            }
+            None => Ok(()),
+        }
     }
 
     pub(super) fn is_on(&self, effect: &Effect) -> bool {

@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::Reading;
-use crate::format::{Field, FieldKind, Layout};
+use crate::format::{Definition, Field, FieldKind};
 
 /// Labels by `<group>.<id>`, with a column or a value after a further dot.
 #[derive(Default)]
 pub(crate) struct Labels(pub BTreeMap<String, String>);
 
 impl Labels {
-    pub fn of(layout: &Layout) -> Self {
+    pub fn of(rules: &Definition) -> Self {
+        let (layout, tiers) = (&rules.sheet, &rules.resolution.common.proficiency_tiers);
         let (mut labels, live) = (Self::default(), &layout.live);
         labels.add("sections", layout.sections.iter().map(|it| (&it.id, &it.label)));
         labels.add("abilities", layout.abilities.iter().map(|it| (&it.id, &it.label)));
         labels.add("skills", layout.skills.iter().map(|it| (&it.id, &it.label)));
         labels.add("saves", layout.saves.iter().map(|it| (&it.id, &it.label)));
+        labels.add("tiers", tiers.iter().map(|it| (&it.id, &it.label)));
         labels.add("derived", layout.derived.iter().map(|it| (&it.id, &it.label)));
         labels.add_fields("fields", &layout.fields);
         labels.add("lists", layout.lists.iter().map(|it| (&it.id, &it.label)));

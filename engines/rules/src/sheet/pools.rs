@@ -166,6 +166,15 @@ impl<'a> PoolSlot<'a> {
         self.set(live, self.value(live).saturating_add(amount));
     }
 
+    /// Takes temporary points first. Returns what the pool could not take.
+    pub fn damage(&self, live: &mut Live, amount: i32) -> i32 {
+        let points = self.points(live);
+        let soaked = points.temp.min(amount);
+        let value = points.value - (amount - soaked);
+        self.store(live, Points { temp: points.temp - soaked, value, ..points });
+        (-value).max(0)
+    }
+
     /// Takes `amount` if the pool has it. Temporary points are never spent.
     pub fn spend(&self, live: &mut Live, amount: i32) -> bool {
         let has_it = self.value(live) >= amount;

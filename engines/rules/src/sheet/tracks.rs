@@ -35,6 +35,11 @@ impl<'a> Reading<'a> {
         })
     }
 
+    /// The same, by id or label.
+    pub fn track_named(&self, name: &str) -> Option<TrackSlot<'a>> {
+        self.track(&self.layout.live.tracks.find(name)?.id)
+    }
+
     pub fn tracks(&self) -> impl Iterator<Item = TrackSlot<'a>> {
         self.layout.live.tracks.ids().filter_map(|id| self.track(id))
     }

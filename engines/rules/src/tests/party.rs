@@ -5,7 +5,7 @@ use loremesh_proto::rules::v1::{ApplyRequest, NewMember, Phase, StartRequest};
 use serde_json::json;
 
 use super::table::*;
-use crate::{apply, start};
+use crate::{Pack, apply, start};
 
 fn pair(patches: serde_json::Value) -> Table {
     let party = vec![
@@ -18,7 +18,11 @@ fn pair(patches: serde_json::Value) -> Table {
 #[test]
 fn a_member_that_cannot_be_used_refuses_the_game() {
     let book = book(&patched(FENLIGHT, json!({})), &[]);
-    let code = |party| start(Some(&book), StartRequest { party, ruleset: None }).unwrap_err().code;
+    let code = |party| {
+        start(Some(&book), Pack::default(), StartRequest { party, ..Default::default() })
+            .unwrap_err()
+            .code
+    };
     assert_eq!(code(vec![member("?", json!({}), json!({}))]), Code::InvalidParty);
     assert_eq!(
         code(vec![member("Ira", json!({"fields": {"level": null}}), json!({}))]),
@@ -104,10 +108,10 @@ fn the_summary_shows_what_matters_and_a_players_text_stays_text() {
 #[test]
 fn the_gm_is_taught_only_the_tags_that_the_game_accepts() {
     let taught = |book: Option<&crate::Rulebook>| {
-        let state = start(book, StartRequest::default()).unwrap().state;
+        let state = start(book, Pack::default(), StartRequest::default()).unwrap().state;
         let request =
             ApplyRequest { state, phase: Phase::Opening.into(), ..ApplyRequest::default() };
-        apply(book, request)
+        apply(book, Pack::default(), request)
             .unwrap()
             .prompt
             .unwrap()

@@ -4,10 +4,13 @@ use loremesh_diagnostics::{Checked, Severity, Source};
 use loremesh_proto::rules::v1::{
     ApplyRequest, ApplyResponse, DescribeRequest, Member, NewMember, Phase, SheetView, StartRequest,
 };
-use loremesh_proto::turn::v1::{Clock, Command, Origin, Record, Venue, piece};
+use loremesh_proto::turn::v1::{Clock, Command, Origin, Record, StoryFacts, Venue, piece};
 use serde_json::Value;
 
-use crate::{CheckedRuleset, Choice, Rulebook, Ruleset, apply, check_ruleset, describe, start};
+use crate::{
+    CheckedRuleset, Choice, Overlay, Pack, People, Rulebook, Ruleset, apply, check_ruleset,
+    describe, start,
+};
 
 /// A d20 game with items and a market.
 pub const FENLIGHT: &str = include_str!("fenlight.json");
@@ -76,17 +79,26 @@ pub struct Table {
     pub state: Vec<u8>,
     /// Each turn takes an hour.
     pub hours: u32,
+    pub story: StoryFacts,
+    pub people: Option<People>,
+    pub overlay: Option<Overlay>,
     pub opening: ApplyResponse,
     pub latest: ApplyResponse,
 }
 
 impl Table {
     pub fn new(book: Rulebook, party: Vec<NewMember>) -> Self {
-        let state = start(Some(&book), StartRequest { party, ruleset: None }).unwrap().state;
+        let state =
+            start(Some(&book), Pack::default(), StartRequest { party, ..Default::default() })
+                .unwrap()
+                .state;
         Self {
             book,
             state,
             hours: 32,
+            story: StoryFacts::default(),
+            people: None,
+            overlay: None,
             opening: ApplyResponse::default(),
             latest: ApplyResponse::default(),
         }
@@ -101,6 +113,16 @@ impl Table {
         self.opening = self.call(Phase::Opening, Vec::new(), &[]);
         self.latest = self.call(Phase::Reply, commands, dice);
         self.hours += 1;
+        self.records()
+    }
+
+    /// Begins a turn with the story's commands.
+    pub fn open(&mut self, commands: Vec<Command>, dice: &[u32]) -> Vec<Record> {
+        self.latest = self.call(Phase::Opening, commands, dice);
+        self.records()
+    }
+
+    fn records(&self) -> Vec<Record> {
         assert!(self.latest.dice.is_empty(), "dice left over: {:?}", self.latest);
         let pieces = self.latest.answers.iter().flat_map(|answer| &answer.pieces);
         let record =
@@ -115,10 +137,12 @@ impl Table {
             phase: phase.into(),
             commands,
             dice: dice.to_vec(),
+            story: Some(self.story.clone()),
             venue: Some(Venue { clock: Some(clock), ..Venue::default() }),
             ..ApplyRequest::default()
         };
-        let response = apply(Some(&self.book), request).unwrap();
+        let pack = Pack { people: self.people.as_ref(), overlay: self.overlay.as_ref() };
+        let response = apply(Some(&self.book), pack, request).unwrap();
         self.state.clone_from(&response.state);
         response
     }

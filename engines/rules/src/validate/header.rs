@@ -52,7 +52,7 @@ pub(super) fn note_unsupported(file: &Value, root: &At) {
     const NOTES: [(&str, &str); 5] = [
         (
             "combat",
-            "attacks are not resolved: health, dying and effects on checks are read, and the rest is kept unread",
+            "attacks are not resolved: health, dying, initiative and effects on checks are read, and the rest is kept unread",
         ),
         ("battle", "attacks are not resolved: health is read, and the rest is kept unread"),
         ("sheet/builder", "there is no character builder, so this is kept unread"),

@@ -27,6 +27,11 @@ pub(crate) fn is_slug(text: &str) -> bool {
     text.split('-').all(is_word)
 }
 
+/// `<catalog>/<entry>`.
+pub(crate) fn is_ref(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(catalog, id)| is_id(catalog) && is_slug(id))
+}
+
 /// `fenlight` for `local/fenlight` too.
 pub(crate) fn bare_id(ruleset: &str) -> &str {
     ruleset.split_once('/').map_or(ruleset, |(_, id)| id)

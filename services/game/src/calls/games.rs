@@ -3,12 +3,13 @@
 use loremesh_proto::catalog::v1::PinSetupRequest;
 use loremesh_proto::game::v1::*;
 use loremesh_proto::shown::Shown;
-use loremesh_proto::{rules, world};
+use loremesh_proto::{rules, story, world};
 use loremesh_runtime::{Page, Result};
 
 use super::check_name;
 use crate::Games;
-use crate::store::{Entry, GameKey, GameRow, Once, Position, ROOT_ENTRY};
+use crate::store::{Entry, GameKey, GameRow, NewEntry, Once, Position, ROOT_ENTRY};
+use crate::turn::introduce;
 
 impl Games {
     pub(crate) async fn create_game(
@@ -18,56 +19,43 @@ impl Games {
         check_name("name", &request.name)?;
         let once = Once::new(&GameKey::none()?, "create", &request.request_id, &request)?;
         let attempt = async {
-            let (game, root) = self.set_up(request).await?;
+            let (mut game, root, defined_intro) = self.set_up(request).await?;
+            let intro =
+                (!defined_intro.is_empty()).then(|| introduce(&mut game, &root, defined_intro));
+            let head = intro.as_ref().map_or(&root, |(entry, _)| entry);
             let response =
-                CreateGameResponse { game: Some(self.evaluators.describe(&game, &root).await?) };
-            self.store.create(&game, &root, &once, &response).await?;
+                CreateGameResponse { game: Some(self.evaluators.describe(&game, head).await?) };
+            let intro = intro.as_ref().map(|(entry, turn)| NewEntry {
+                entry,
+                turn: Some(turn),
+                stored_hashes: &[],
+            });
+            self.store.create(&game, &root, intro, &once, &response).await?;
             Ok(response)
         };
         self.store.once(&once, attempt).await
     }
 
-    /// Pins a new game's documents, and asks the evaluators for its first states.
-    async fn set_up(&self, request: CreateGameRequest) -> Result<(GameRow, Entry)> {
-        let CreateGameRequest { ruleset_id, ruleset_version, layers, world_id, story_id, .. } =
-            request;
+    /// Pins a new game's documents, and asks the evaluators for its first states and for the text
+    /// of its defined intro, if it has one.
+    async fn set_up(&self, request: CreateGameRequest) -> Result<(GameRow, Entry, String)> {
         let seed = request.seed.unwrap_or_else(random_seed);
         let wanted = PinSetupRequest {
-            ruleset_id,
-            ruleset_version,
-            layers,
-            world_id: world_id.clone(),
-            story_id,
+            ruleset_id: request.ruleset_id,
+            ruleset_version: request.ruleset_version,
+            layers: request.layers,
+            world_id: request.world_id.clone(),
+            story_id: request.story_id,
             people_id: request.people_id,
             overlay_id: request.overlay_id,
         };
         let pins = self.catalog.clone().pin_setup(wanted).await?.into_inner();
-
-        let start = rules::v1::StartRequest { ruleset: pins.ruleset.clone(), party: request.party };
-        let rules = self.evaluators.rules().start(start).await?.into_inner();
-        let start = world::v1::StartRequest {
-            world_digest: pins.world_digest.clone(),
-            seed,
-            party: rules.party.clone(),
-            scene_map_json: request.scene_map_json,
-            story_digest: pins.story_digest.clone(),
-        };
-        let world = self.evaluators.world().start(start).await?.into_inner();
-
-        let shown = Setup {
-            ruleset_id: pins.ruleset_id,
-            ruleset_version: pins.ruleset_version,
-            layers: rules.applied_layers,
-            world_id,
-            test: request.test,
-        };
-        let game = GameRow {
+        let mut game = GameRow {
             key: GameKey::fresh()?,
             name: request.name,
             revision: ROOT_ENTRY,
             head: ROOT_ENTRY,
             setup: StoredSetup {
-                shown: Some(shown),
                 ruleset: pins.ruleset,
                 seed,
                 people_digest: pins.people_digest,
@@ -78,13 +66,44 @@ impl Games {
             world_digest: pins.world_digest,
             story_digest: pins.story_digest,
         };
+
+        let start = story::v1::StartRequest {
+            story: Some(game.story_pin()),
+            choice: request.intro,
+            pack_default: pins.default_intro,
+        };
+        let story = self.evaluators.story().start(start).await?.into_inner();
+        let told = self.evaluators.story_now(&game, &States::default(), &Carry::default()).await?;
+        let start = rules::v1::StartRequest {
+            ruleset: game.setup.ruleset.clone(),
+            party: request.party,
+            story: told.facts,
+            people_digest: game.setup.people_digest.clone(),
+        };
+        let rules = self.evaluators.rules().start(start).await?.into_inner();
+        let start = world::v1::StartRequest {
+            world_digest: game.world_digest.clone(),
+            seed,
+            party: rules.party.clone(),
+            scene_map_json: request.scene_map_json,
+            story_digest: game.story_digest.clone(),
+        };
+        let world = self.evaluators.world().start(start).await?.into_inner();
+
+        game.setup.shown = Some(Setup {
+            ruleset_id: pins.ruleset_id,
+            ruleset_version: pins.ruleset_version,
+            layers: rules.applied_layers,
+            world_id: request.world_id,
+            test: request.test,
+        });
         let root = Entry {
             id: ROOT_ENTRY,
             lineage: Lineage::default(),
-            states: States { story: Vec::new(), world: world.state, rules: rules.state },
+            states: States { story: story.state, world: world.state, rules: rules.state },
             carry: Carry { seed, venue: world.venue, party: rules.party, ..Carry::default() },
         };
-        Ok((game, root))
+        Ok((game, root, story.defined_intro))
     }
 
     pub(crate) async fn get_game(&self, request: GetGameRequest) -> Result<GetGameResponse> {

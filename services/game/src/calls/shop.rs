@@ -6,13 +6,10 @@ use loremesh_proto::rules::v1::{ApplyRequest, DescribeMarketRequest, Phase};
 use loremesh_proto::turn::v1::{Answer, Command, ItemChange, Origin, piece, segment};
 use loremesh_runtime::{Error, Result};
 
-use super::within_limit;
+use super::{LONGEST_FIELD, within_limit};
 use crate::Games;
 use crate::moves::Moved;
 use crate::store::{GameKey, Once, Position};
-
-/// Names are up to 120 UTF-16 units, of up to three bytes each.
-const LONGEST_FIELD: usize = 360;
 
 impl Games {
     pub(crate) async fn get_market(&self, request: GetMarketRequest) -> Result<GetMarketResponse> {

@@ -8,15 +8,14 @@ use loremesh_proto::game::v1::*;
 use loremesh_proto::turn::v1::segment;
 use loremesh_runtime::{Error, Result};
 
-use super::{check_name, no_turn, within_limit};
+use super::{check_dice, check_name, no_turn, within_limit};
 use crate::Games;
 use crate::evaluators::view;
 use crate::store::{Change, Entry, GameKey, NewDraft, NewEntry, Once, Position, TurnRow, now};
-use crate::turn::{Closed, Opening, Route, is_blank, records, tell, told_turn};
+use crate::turn::{Closed, Opening, Route, defined_reply, is_blank, records, tell, told_turn};
 
 pub(crate) const MESSAGE_BYTES: usize = 64 << 10;
 const MOST_MESSAGES: usize = 32;
-const MOST_DICE: usize = 1000;
 const LONGEST_TOKEN: usize = 64;
 const LONGEST_DRAFT: Duration = Duration::from_secs(24 * 3600);
 /// As long as a model may take over one reply.
@@ -69,7 +68,7 @@ impl Games {
             prompt: Some(prompt),
             opening: draft.turn.as_ref().map(tell),
             messages: draft.turn.iter().flat_map(|turn| turn.messages.clone()).collect(),
-            defined_reply: String::new(),
+            defined_reply: defined_reply(&draft),
         };
         Ok((Draft { said_through, ..draft }, response))
     }
@@ -86,12 +85,8 @@ impl Games {
         messages.insert(0, PlayerMessage { speaker: String::new(), text: message });
         messages.retain(|message| !message.text.trim().is_empty());
 
-        if !dice.is_empty() && !parent.game.setup.shown.as_ref().is_some_and(|setup| setup.test) {
-            return Err(Error::new(
-                Code::NotATest,
-                "only a game created with `test` takes scripted dice",
-            ));
-        }
+        check_dice(&parent.game, &dice)?;
+        let mut intro = None;
         if regenerate {
             let latest =
                 Some(parent.entry.lineage.latest_turn).filter(|id| *id != 0).ok_or_else(no_turn)?;
@@ -99,6 +94,7 @@ impl Games {
             // The game stays as first read, so that a head move in between aborts the commit.
             parent = Position { game: parent.game, ..self.store.position(key, before).await? };
             self.catch_up(&mut parent).await?;
+            intro = told.intro.then(|| told.clone());
             messages = if messages.is_empty() { told.messages } else { messages };
             action = if action.is_empty() { told.action } else { action };
             destination = destination.or(told.destination);
@@ -107,7 +103,7 @@ impl Games {
             0 => StoredTurn::default(),
             id => self.store.turn(key, id).await?.1,
         };
-        Ok((parent, Opening { messages, action, destination, dice, latest_reply }))
+        Ok((parent, Opening { messages, action, destination, dice, latest_reply, intro }))
     }
 
     pub(crate) async fn commit_turn(
@@ -222,9 +218,6 @@ fn check_begin(request: &BeginTurnRequest) -> Result<Duration> {
     for message in &request.messages {
         within_limit("a message", &message.text, MESSAGE_BYTES)?;
         check_name("speaker", &message.speaker)?;
-    }
-    if request.dice.len() > MOST_DICE {
-        return past_limit(format!("a turn takes {MOST_DICE} scripted dice at most"));
     }
     match Duration::from_secs(request.ttl_seconds.into()) {
         Duration::ZERO if request.exclusive => Ok(EXCLUSIVE_DRAFT),

@@ -19,6 +19,10 @@ impl Games {
         let once = Once::new(&key, "upgrade ruleset", &request.request_id, &request)?;
         let attempt = async {
             let mut head = self.store.head(&key).await?;
+            let is_fighting = head.entry.carry.party.as_ref().is_some_and(|it| it.fight.is_some());
+            if is_fighting && !request.dry_run {
+                return Err(Error::new(Code::FightRunning, "end the fight before the upgrade"));
+            }
             let setup = &mut head.game.setup;
             let (Some(old), Some(shown)) = (setup.ruleset.clone(), setup.shown.as_mut()) else {
                 return Err(Error::new(Code::InvalidArgument, "the game has no ruleset"));

@@ -49,7 +49,8 @@ impl GameRow {
         StoryPin {
             story_digest: self.story_digest.clone(),
             world_digest: self.world_digest.clone(),
-            ..StoryPin::default()
+            people_digest: self.setup.people_digest.clone(),
+            has_overlay: !self.setup.overlay_digest.is_empty(),
         }
     }
 }
@@ -75,13 +76,16 @@ impl Store {
         &self,
         game: &GameRow,
         root: &Entry,
+        intro: Option<NewEntry<'_>>,
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
         let mut transaction = self.db.begin().await?;
         insert(&mut transaction, game).await?;
         let root = NewEntry { entry: root, turn: None, stored_hashes: &[] };
-        entries::insert(&mut transaction, &game.key, &root).await?;
+        for entry in [root].into_iter().chain(intro) {
+            entries::insert(&mut transaction, &game.key, &entry).await?;
+        }
         once.commit(transaction, response).await
     }
 

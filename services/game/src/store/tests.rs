@@ -44,7 +44,7 @@ async fn new_game(location: &Location) -> (Store, GameKey) {
     let states = States { story: vec![], world: b"day 1".into(), rules: b"party".into() };
     let root =
         Entry { id: ROOT_ENTRY, lineage: Lineage::default(), states, carry: Carry::default() };
-    store.create(&game, &root, &no_receipt(&key), &()).await.unwrap();
+    store.create(&game, &root, None, &no_receipt(&key), &()).await.unwrap();
     (store, key)
 }
 

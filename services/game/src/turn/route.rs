@@ -4,15 +4,19 @@
 //! and the world again. Each step may write commands for those that follow it, and a step with
 //! nothing to do is skipped.
 
+mod fight;
+
 use std::mem::take;
 
 use loremesh_proto::game::v1::{Carry, Draft, Lineage, PlayerMessage, Prompt, States, StoredTurn};
 use loremesh_proto::rules::v1::{self as rules, Phase};
 use loremesh_proto::story::v1::{self as story, StoryView};
-use loremesh_proto::turn::v1::{PromptSections, Signal};
+use loremesh_proto::turn::v1::{PartyFacts, PromptSections, Signal, StoryFacts};
 use loremesh_proto::world::v1::{self as world, WorldView};
 use loremesh_runtime::Result;
 
+pub(crate) use self::fight::Stepped;
+use super::intro;
 use super::prompt::{self, Shares};
 use super::slots::Slots;
 use super::tags::Step;
@@ -28,6 +32,8 @@ pub(crate) struct Opening {
     pub dice: Vec<u32>,
     /// The last turn before this one that is not blank.
     pub latest_reply: StoredTurn,
+    /// The turn that is told again, if it is a defined intro.
+    pub intro: Option<StoredTurn>,
 }
 
 /// A turn with every tag answered.
@@ -50,6 +56,8 @@ pub(crate) struct Route<'a> {
     dice: Vec<u32>,
     /// What the story and the rules have signalled and the world has still to see.
     for_world: Vec<Signal>,
+    story_facts: Option<StoryFacts>,
+    stepped_on_held_ground: bool,
 }
 
 impl<'a> Route<'a> {
@@ -59,9 +67,12 @@ impl<'a> Route<'a> {
         parent: &'a Position,
         opening: Opening,
     ) -> Result<(Draft, Prompt)> {
-        let Opening { messages, action, destination, dice, latest_reply } = opening;
+        let Opening { messages, action, destination, dice, latest_reply, intro } = opening;
         let lineage = parent.child_lineage();
         let lineage = Lineage { turn_count: lineage.turn_count.saturating_add(1), ..lineage };
+        if let Some(intro) = intro {
+            return Ok((intro::retell(parent, lineage, intro), Prompt::default()));
+        }
         let mut carry = parent.child_carry();
         let opening_party = carry.party.clone();
 
@@ -87,9 +98,11 @@ impl<'a> Route<'a> {
             carry,
             dice,
             for_world: story.signals,
+            story_facts: story.facts,
+            stepped_on_held_ground: false,
         };
         let (world, move_line) = route.world(destination.clone(), spoken).await?;
-        let shares = Shares { world, rules: route.rules().await?, story: story.prompt };
+        let shares = Shares { world, rules: route.rules("rules").await?, story: story.prompt };
 
         let turn = StoredTurn {
             messages,
@@ -115,6 +128,7 @@ impl<'a> Route<'a> {
             turn: Some(turn),
             dice: route.dice,
             happenings: story.happenings,
+            story_facts: route.story_facts,
             ..Draft::default()
         };
         Ok((draft, prompt))
@@ -128,16 +142,24 @@ impl<'a> Route<'a> {
         reply: &str,
     ) -> Result<Closed> {
         let mut turn = draft.turn.unwrap_or_default();
+        let (states, carry) = (draft.states.unwrap_or_default(), draft.carry.unwrap_or_default());
+        if turn.intro {
+            let (story, world) = evaluators.views(game, &states, &carry).await?;
+            return Ok(Closed { states, carry, turn, story, world });
+        }
+        let began_in_a_fight = is_fighting(&draft.opening_party) || is_fighting(&carry.party);
         let mut story = draft.story;
         let mut route = Self {
             evaluators,
             game,
             phase: Phase::Reply,
             slots: Slots::of_reply(reply),
-            states: draft.states.unwrap_or_default(),
-            carry: draft.carry.unwrap_or_default(),
+            states,
+            carry,
             dice: draft.dice,
             for_world: Vec::new(),
+            story_facts: draft.story_facts,
+            stepped_on_held_ground: false,
         };
 
         let commands = route.slots.commands(Step::Story);
@@ -153,11 +175,14 @@ impl<'a> Route<'a> {
             route.slots.fill(Step::Story, marked.answers)?;
             route.states.story = marked.state;
             route.for_world = marked.signals;
+            route.story_facts = marked.facts;
             (turn.marked, story) = (marked.marked, marked.view);
         }
         route.world(None, String::new()).await?;
-        route.rules().await?;
-        let world = route.advance(turn.action.clone()).await?;
+        route.rules("rules").await?;
+        let fighting = began_in_a_fight || is_fighting(&route.carry.party);
+        let world = route.advance(turn.action.clone(), fighting, false).await?;
+        route.release().await?;
 
         turn.reply = route.slots.into_parts();
         Ok(Closed { states: route.states, carry: route.carry, turn, story, world })
@@ -197,33 +222,43 @@ impl<'a> Route<'a> {
         Ok((applied.prompt, applied.move_line))
     }
 
-    async fn rules(&mut self) -> Result<Option<PromptSections>> {
-        let commands = self.slots.commands(Step::Rules);
+    /// `call` names the rolls.
+    async fn rules(&mut self, call: &str) -> Result<Option<PromptSections>> {
+        let mut commands = self.slots.commands(Step::Rules);
         if commands.is_empty() && self.phase == Phase::Reply {
             return Ok(None);
         }
+        self.lay_boards(&mut commands).await?;
         let request = rules::ApplyRequest {
             ruleset: self.game.setup.ruleset.clone(),
             state: take(&mut self.states.rules),
             phase: self.phase.into(),
             commands,
             venue: self.carry.venue.clone(),
-            seed: self.seed("rules"),
+            seed: self.seed(call),
             game_seed: self.game.setup.seed,
             dice: take(&mut self.dice),
-            ..Default::default()
+            story: self.story_facts.clone(),
+            people_digest: self.game.setup.people_digest.clone(),
+            overlay_digest: self.game.setup.overlay_digest.clone(),
         };
         let applied = self.evaluators.rules().apply(request).await?.into_inner();
         self.slots.fill(Step::Rules, applied.answers)?;
         self.states.rules = applied.state;
         self.carry.party = applied.party;
-        self.carry.signals.extend(applied.signals.iter().cloned());
+        self.stepped_on_held_ground = applied.stepped_on_held_ground;
+        fight::keep_for_story(&mut self.carry.signals, &applied.signals);
         self.for_world.extend(applied.signals);
         self.dice = applied.dice;
         Ok(applied.prompt)
     }
 
-    async fn advance(&mut self, action: String) -> Result<Option<WorldView>> {
+    async fn advance(
+        &mut self,
+        action: String,
+        fighting: bool,
+        between_turns: bool,
+    ) -> Result<Option<WorldView>> {
         let request = world::AdvanceRequest {
             world_digest: self.game.world_digest.clone(),
             state: take(&mut self.states.world),
@@ -233,7 +268,8 @@ impl<'a> Route<'a> {
             party: self.carry.party.clone(),
             seed: self.seed("advance"),
             story_digest: self.game.story_digest.clone(),
-            ..Default::default()
+            fighting,
+            between_turns,
         };
         let advanced = self.evaluators.world().advance(request).await?.into_inner();
         self.slots.fill(Step::Advance, advanced.answers)?;
@@ -246,4 +282,8 @@ impl<'a> Route<'a> {
     fn seed(&self, call: &str) -> u64 {
         loremesh_dice::derive_seed(self.carry.seed, &format!("{} {call}", self.phase.as_str_name()))
     }
+}
+
+fn is_fighting(party: &Option<PartyFacts>) -> bool {
+    party.as_ref().is_some_and(|party| party.fight.is_some())
 }

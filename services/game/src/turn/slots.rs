@@ -37,6 +37,19 @@ impl Slots {
         self.0.insert(0, Slot::Done(part::Kind::Record(record)));
     }
 
+    /// Puts a command after all that is there.
+    pub fn close_with(&mut self, command: Command) {
+        self.0.push(Slot::Open(command));
+    }
+
+    /// The first record, if it is a refusal.
+    pub fn first_refusal(&self) -> Option<&Record> {
+        match self.0.first()? {
+            Slot::Done(part::Kind::Record(record)) if !record.refusal.is_empty() => Some(record),
+            _ => None,
+        }
+    }
+
     /// The GM's reply. This is the only time that it is read.
     pub fn of_reply(reply: &str) -> Self {
         let slot = |token| match token {

@@ -34,13 +34,16 @@ const ROUTES: [(&str, Step); 17] = [
     ("morale", Step::Advance),
 ];
 
+/// Commands that only the story writes. To a GM they are unknown tags.
+const STORY_ONLY: [(&str, Step); 2] = [("save", Step::Rules), ("release", Step::Rules)];
+
 pub(super) fn step_of(name: &str) -> Option<Step> {
-    ROUTES.iter().find(|(routed, _)| *routed == name).map(|(_, step)| *step)
+    ROUTES.iter().chain(&STORY_ONLY).find(|(routed, _)| *routed == name).map(|(_, step)| *step)
 }
 
 /// Whether some evaluator answers the tag `name`.
 pub(crate) fn is_routed(name: &str) -> bool {
-    step_of(name).is_some()
+    ROUTES.iter().any(|(routed, _)| *routed == name)
 }
 
 pub(super) fn refuse(name: &str, flaw: Flaw) -> Record {

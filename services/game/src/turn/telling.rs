@@ -93,6 +93,7 @@ fn text(turn: &StoredTurn, with_reasoning: bool) -> String {
     for (kind, after) in opening.chain(kinds(&turn.reply).map(|kind| (kind, ""))) {
         match kind {
             part::Kind::Reasoning(_) if !with_reasoning => {}
+            part::Kind::Record(record) if record.text.is_empty() => continue,
             part::Kind::Prose(said) | part::Kind::Reasoning(said) | part::Kind::Emphasis(said) => {
                 text.push_str(said)
             }

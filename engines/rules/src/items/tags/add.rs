@@ -11,7 +11,7 @@ use crate::items::Thing;
 use crate::items::load::{Room, room};
 use crate::items::names::unit_of;
 use crate::refusal::Refusal;
-use crate::validate::{is_id, is_slug};
+use crate::validate::{is_ref, is_slug};
 
 /// The attributes with which a GM describes an item of their own.
 const INVENTING: [&str; 10] =
@@ -46,9 +46,6 @@ impl Clerk<'_, '_> {
 
     /// The first alternative that the ruleset has, else the first plain name, else the first bare id.
     fn choose(&self, gift: &Gift) -> Option<Thing> {
-        let is_ref = |name: &str| {
-            name.split_once('/').is_some_and(|(catalog, id)| is_id(catalog) && is_slug(id))
-        };
         let (names, mut alternatives) = (self.names(), gift.alternatives.iter());
         let known = alternatives.clone().find_map(|name| names?.by_entry(name));
         known.cloned().or_else(|| {

@@ -15,7 +15,9 @@ mod wearing;
 use loremesh_proto::turn::v1::{Answer, Command, Origin, Record};
 
 use self::order::{Action, Order};
+pub(crate) use self::read::counted;
 use self::read::{MOST_AT_ONCE, written_count};
+use super::Thing;
 use crate::refusal::Refusal;
 use crate::turn::Turn;
 
@@ -23,7 +25,7 @@ const MOST_TAGS: usize = 40;
 
 /// Answers a reply's `inventory` tags and then its `loot` tags, which come in that order.
 pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
-    let mut clerk = Clerk { turn, unpaid: Vec::new(), later: &[] };
+    let mut clerk = Clerk::new(turn);
     let mut written = 0;
     let answers = commands.iter().enumerate().map(|(nth, command)| {
         clerk.later = commands.get(nth + 1..).unwrap_or_default();
@@ -40,6 +42,23 @@ pub(crate) fn answer(turn: &mut Turn, commands: &[&Command]) -> Vec<Answer> {
     answers.collect()
 }
 
+/// Uses one of the thing called `name`, from the bag of the member whom the command names.
+pub(crate) fn use_one(turn: &mut Turn, command: &Command, name: &str) -> Result<Record, Refusal> {
+    let mut order = Order { command, action: Action::Use, thing: Thing::plain(name), count: 1 };
+    Clerk::new(turn).use_up(&mut order)
+}
+
+/// Puts what a fight has dropped in the bags of whoever has room.
+pub(crate) fn share_out(
+    turn: &mut Turn,
+    command: &Command,
+    drops: Vec<(Thing, u32)>,
+) -> Vec<Record> {
+    let mut clerk = Clerk::new(turn);
+    let order = |(thing, count)| Order { command, action: Action::Add, thing, count };
+    drops.into_iter().flat_map(|drop| clerk.hand_out(&order(drop), None)).collect()
+}
+
 /// Works through one reply's tags.
 struct Clerk<'t, 'a> {
     turn: &'t mut Turn<'a>,
@@ -49,7 +68,11 @@ struct Clerk<'t, 'a> {
     later: &'t [&'t Command],
 }
 
-impl Clerk<'_, '_> {
+impl<'t, 'a> Clerk<'t, 'a> {
+    fn new(turn: &'t mut Turn<'a>) -> Self {
+        Self { turn, unpaid: Vec::new(), later: &[] }
+    }
+
     fn inventory(&mut self, command: &Command) -> Vec<Record> {
         let action = Action::of(command);
         if command.origin() == Origin::Client && written_count(command) > Some(MOST_AT_ONCE) {

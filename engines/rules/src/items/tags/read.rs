@@ -62,7 +62,7 @@ pub(super) fn number(text: &str) -> Option<u32> {
 }
 
 /// The name and the count in "Arrows x10", "10 Arrows" or "10x Arrows".
-fn counted(text: &str) -> Option<(&str, u32)> {
+pub(crate) fn counted(text: &str) -> Option<(&str, u32)> {
     const TIMES: [char; 3] = ['x', 'X', '×'];
     let text = text.trim();
     let after = text

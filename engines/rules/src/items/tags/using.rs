@@ -5,6 +5,7 @@ use loremesh_proto::turn::v1::Record;
 
 use super::Clerk;
 use super::order::Order;
+use crate::fight;
 use crate::refusal::Refusal;
 
 impl Clerk<'_, '_> {
@@ -12,15 +13,16 @@ impl Clerk<'_, '_> {
     pub(super) fn use_up(&mut self, order: &mut Order) -> Result<Record, Refusal> {
         let place = self.in_hand(order, order.who())?;
         let usage = order.thing.item(self.turn.book).and_then(|item| item.usage.as_ref());
-        let usage = usage.ok_or_else(|| {
-            Refusal::new(
-                "cannot-use",
-                "The rules give it no use. Narrate it, and remove it if it is spent.",
-            )
-        })?;
+        if self.turn.story_use(&order.thing).is_some() {
+            order.count = 1;
+        } else if usage.is_none() {
+            let note = "The rules give it no use. Narrate it, and remove it if it is spent.";
+            return Err(Refusal::new("cannot-use", note));
+        }
+        fight::use_item(self.turn, order.command.origin(), place, &order.thing)?;
         let member = self.turn.party.member_mut(place)?;
         let count = order.count.min(member.bag.count(&order.thing));
-        if usage.consumes {
+        if usage.is_some_and(|usage| usage.consumes) {
             member.bag.take(&order.thing, count);
         }
         Ok(order.done(member, count).record())

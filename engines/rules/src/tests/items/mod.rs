@@ -76,7 +76,7 @@ impl Fair {
             dice: dice.to_vec(),
             ..ApplyRequest::default()
         };
-        self.latest = crate::apply(Some(&self.table.book), request).unwrap();
+        self.latest = crate::apply(Some(&self.table.book), Default::default(), request).unwrap();
         assert!(self.latest.dice.is_empty(), "dice left over");
         self.table.state.clone_from(&self.latest.state);
         let pieces = self.latest.answers.iter().flat_map(|answer| answer.pieces.clone());
