@@ -16,6 +16,8 @@ mod cluster;
 mod drawings;
 mod durability;
 mod examples;
+mod fights;
+mod intros;
 mod library;
 mod map_packs;
 mod maps;

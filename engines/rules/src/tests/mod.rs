@@ -2,6 +2,9 @@
 
 mod checks;
 mod commands;
+mod companions;
+mod exposures;
+mod fights;
 mod import;
 mod items;
 mod layers;
