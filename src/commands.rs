@@ -4,6 +4,8 @@ pub mod catalog;
 pub mod check;
 mod client;
 pub mod games;
+pub mod health;
+pub mod keys;
 mod layer_diff;
 pub mod migrate;
 pub mod playtest;

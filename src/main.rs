@@ -17,6 +17,10 @@ use clap::Parser;
 enum Command {
     /// Run the whole mesh, or one service of it
     Serve(commands::serve::Arguments),
+    /// Ask a server whether it is ready, as a container's health check
+    Health(commands::health::Arguments),
+    /// Make, list and revoke keys
+    Keys(commands::keys::Arguments),
     /// Check rulesets, packages, translations, indexes, layer files, worlds, stories, map packs and playtests
     Check(commands::check::Arguments),
     /// Manage a server's library: documents, packages and languages
@@ -53,6 +57,8 @@ impl Outcome {
 async fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(arguments) => commands::serve::run(arguments).await,
+        Command::Health(arguments) => commands::health::run(arguments).await,
+        Command::Keys(arguments) => commands::keys::run(arguments).await,
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Catalog(arguments) => commands::catalog::run(arguments).await,
         Command::Games(arguments) => commands::games::run(arguments).await,

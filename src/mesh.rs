@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use axum::Router;
 use clap::ValueEnum;
+use loremesh_gateway::Reach;
 use loremesh_rules::SharedCache;
-use loremesh_runtime::Peer;
-use loremesh_runtime::settings::{HttpUrl, Settings};
+use loremesh_runtime::settings::{HttpUrls, Settings};
+use loremesh_runtime::{Credentials, Peer};
 use loremesh_store::Location;
 
 const DEFAULT_DATA: &str = "loremesh-data";
@@ -16,7 +17,7 @@ const DEFAULT_CONNECTIONS: u32 = 10;
 const DEFAULT_REDIS_TIMEOUT_MS: u32 = 250;
 
 /// One of the six, numbered by its default port.
-#[derive(Debug, Clone, Copy, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Service {
     Gateway = 7420,
     Catalog,
@@ -42,26 +43,31 @@ impl Service {
         (Ipv4Addr::LOCALHOST, self as u16).into()
     }
 
-    fn peer(self, url: &Option<HttpUrl>) -> Result<Peer> {
-        let address = match url {
-            Some(HttpUrl(address)) => address.clone(),
-            None => format!("http://{}", self.default_address()).parse()?,
+    fn peer(self, HttpUrls(urls): &HttpUrls, settings: &Settings) -> Result<Peer> {
+        let urls = match urls.as_slice() {
+            [] => vec![format!("http://{}", self.default_address()).parse()?],
+            given => given.to_vec(),
         };
-        Peer::remote(self.name(), &address)
-            .with_context(|| format!("wrong setting: peers.{}", self.name()))
+        let uses_tls = urls.iter().any(|url| url.scheme_str() == Some("https"));
+        Ok(Peer::replicas(self.name(), urls, Credentials::new(&settings.mesh, uses_tls)?))
     }
 }
 
-/// All six services, behind their gateway.
+/// All six services, for a command of this process. It needs no key, and is then an admin.
 pub async fn whole(settings: &Settings) -> Result<Router> {
+    whole_within(Reach::Process, settings).await
+}
+
+/// All six services, behind their gateway.
+pub async fn whole_within(reach: Reach, settings: &Settings) -> Result<Router> {
     let (peers, game) = behind_the_gateway(settings).await?;
-    start_gateway(peers, game)
+    start_gateway(peers, game, reach, settings).await
 }
 
 /// The other five, in this process. The game service is the last.
 pub async fn behind_the_gateway(settings: &Settings) -> Result<(loremesh_game::Peers, Peer)> {
     let location = location(settings);
-    let catalog = Peer::local(loremesh_catalog::start(&location, &settings.fetch).await?);
+    let catalog = Peer::local(start_catalog(settings).await?);
     let rules = Peer::local(loremesh_rules::start(catalog.clone(), shared_cache(settings)?));
     let story = Peer::local(loremesh_story::start(catalog.clone()));
     let world = Peer::local(loremesh_world::start(catalog.clone()));
@@ -72,13 +78,13 @@ pub async fn behind_the_gateway(settings: &Settings) -> Result<(loremesh_game::P
 }
 
 /// One service, which finds the others at the addresses in `settings`.
-pub async fn one(service: Service, settings: &Settings) -> Result<Router> {
+pub async fn one(service: Service, reach: Reach, settings: &Settings) -> Result<Router> {
     let urls = &settings.peers;
     let peers = loremesh_game::Peers {
-        catalog: Service::Catalog.peer(&urls.catalog)?,
-        rules: Service::Rules.peer(&urls.rules)?,
-        story: Service::Story.peer(&urls.story)?,
-        world: Service::World.peer(&urls.world)?,
+        catalog: Service::Catalog.peer(&urls.catalog, settings)?,
+        rules: Service::Rules.peer(&urls.rules, settings)?,
+        story: Service::Story.peer(&urls.story, settings)?,
+        world: Service::World.peer(&urls.world, settings)?,
     };
     // Replicas that each fell back on a folder of their own would split the games between them.
     let is_stateful = matches!(service, Service::Catalog | Service::Game);
@@ -89,8 +95,10 @@ pub async fn one(service: Service, settings: &Settings) -> Result<Router> {
         );
     }
     match service {
-        Service::Gateway => start_gateway(peers, Service::Game.peer(&urls.game)?),
-        Service::Catalog => loremesh_catalog::start(&location(settings), &settings.fetch).await,
+        Service::Gateway => {
+            start_gateway(peers, Service::Game.peer(&urls.game, settings)?, reach, settings).await
+        }
+        Service::Catalog => start_catalog(settings).await,
         Service::Rules => Ok(loremesh_rules::start(peers.catalog, shared_cache(settings)?)),
         Service::Story => Ok(loremesh_story::start(peers.catalog)),
         Service::World => Ok(loremesh_world::start(peers.catalog)),
@@ -117,7 +125,28 @@ fn shared_cache(settings: &Settings) -> Result<Option<SharedCache>> {
     cache.transpose().context("wrong setting: redis.url")
 }
 
-fn start_gateway(peers: loremesh_game::Peers, game: Peer) -> Result<Router> {
+async fn start_catalog(settings: &Settings) -> Result<Router> {
+    let (location, admin_key) = (location(settings), settings.keys.admin()?);
+    let catalog = loremesh_catalog::start(&location, &settings.fetch).await?;
+    if let Some(key) = admin_key {
+        loremesh_catalog::adopt_admin_key(&location, &key).await?;
+    }
+    if let Some(file) = &settings.keys.admin_file {
+        tracing::info!(
+            "the first admin's key is in {}: `loremesh keys first` prints it",
+            file.display()
+        );
+    }
+    Ok(catalog)
+}
+
+async fn start_gateway(
+    peers: loremesh_game::Peers,
+    game: Peer,
+    reach: Reach,
+    settings: &Settings,
+) -> Result<Router> {
     let loremesh_game::Peers { catalog, rules, story, world } = peers;
-    loremesh_gateway::start(loremesh_gateway::Peers { catalog, rules, story, world, game })
+    let peers = loremesh_gateway::Peers { catalog, rules, story, world, game };
+    loremesh_gateway::start(peers, reach, settings).await
 }

@@ -18,6 +18,8 @@ mod durability;
 mod examples;
 mod fights;
 mod intros;
+mod json_streams;
+mod keys;
 mod library;
 mod map_packs;
 mod maps;
@@ -25,8 +27,13 @@ mod narrator;
 mod one_port;
 mod packages;
 mod party;
+mod players;
+#[cfg(unix)]
+mod replicas;
 mod ruleset_cache;
 mod shop;
+#[cfg(unix)]
+mod shutdown;
 mod stories;
 mod table;
 #[cfg(unix)]
@@ -34,5 +41,7 @@ mod telemetry;
 mod tile_packs;
 mod translations;
 mod tree;
+mod trust;
 mod turns;
+mod web_files;
 mod worlds;

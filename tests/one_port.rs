@@ -1,6 +1,8 @@
 //! Everything that the one port serves, and what it does not.
 
 use futures_util::stream;
+use loremesh_proto::catalog::v1::key_service_client::KeyServiceClient;
+use loremesh_proto::catalog::v1::{GetCallerRequest, Key};
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
 use loremesh_proto::game::v1::{
     CommitTurnRequest, CreateGameRequest, CreateGameResponse, GetGameRequest,
@@ -19,7 +21,7 @@ use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
 use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
 
-use crate::support::{Client, Server};
+use crate::support::{Client, Server, framed};
 
 async fn channel(server: &Client) -> Channel {
     Channel::from_shared(server.url.clone()).unwrap().connect().await.unwrap()
@@ -62,7 +64,7 @@ pub async fn speaks_every_protocol(server: &Client) {
     assert_eq!(games.commit_turn(huge).await.unwrap_err().code(), Code::ResourceExhausted);
 
     let web = async |message: &[u8]| {
-        let frame = [&[0], &(message.len() as u32).to_be_bytes()[..], message].concat();
+        let frame = framed(message);
         let request = server
             .http
             .post(server.address("game/CreateGame"))
@@ -129,8 +131,10 @@ async fn internal_calls_and_claims_to_a_tenant_do_not_get_through() {
         .await;
     assert_eq!(evaluator.unwrap_err().code(), Code::Unimplemented);
 
-    let create =
-        server.http.post(server.address("game/CreateGame")).header("x-loremesh-tenant", "other");
-    let created = Client::read(create.json(&json!({})).send().await.unwrap()).await.unwrap();
-    server.call("game/GetGame", json!({ "gameId": created["game"]["id"] })).await;
+    let claim = Key { tenant: "other".into(), ..Key::default() }.encode_to_vec();
+    let claim: String = claim.iter().map(|byte| format!("{byte:02x}")).collect();
+    let mut request = tonic::Request::new(GetCallerRequest {});
+    request.metadata_mut().insert("x-loremesh-caller", claim.parse().unwrap());
+    let caller = KeyServiceClient::new(channel(&server).await).get_caller(request).await;
+    assert_eq!(caller.unwrap().get_ref().tenant, "default");
 }

@@ -4,6 +4,7 @@
 
 mod media;
 mod pieces;
+mod role;
 pub mod shown;
 pub mod state;
 mod story_view;

@@ -22,11 +22,16 @@ pub struct Server {
 
 impl Server {
     pub fn gateway(&self) -> Result<Peer> {
-        let gateway = Peer::remote("gateway", &self.server.0)?;
-        match self.key.as_deref().map(str::trim).filter(|key| !key.is_empty()) {
-            Some(key) => gateway.with_key(key).context("the key holds characters that no key has"),
-            None => Ok(gateway),
-        }
+        connect(&self.server, self.key.as_deref())
+    }
+}
+
+/// A running server, for a command to call with `key`.
+pub fn connect(HttpUrl(server): &HttpUrl, key: Option<&str>) -> Result<Peer> {
+    let gateway = Peer::remote("gateway", server)?;
+    match key.map(str::trim).filter(|key| !key.is_empty()) {
+        Some(key) => gateway.with_key(key).context("the key holds characters that no key has"),
+        None => Ok(gateway),
     }
 }
 

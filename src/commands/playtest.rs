@@ -24,7 +24,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> Result<Outcome> {
     let scratch;
     let gateway = match &arguments.server {
-        Some(HttpUrl(address)) => Peer::remote("gateway", address)?,
+        Some(server) => super::client::connect(server, arguments.key.as_deref())?,
         None => {
             scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
             Peer::local(
@@ -32,10 +32,6 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
                     .await?,
             )
         }
-    };
-    let gateway = match arguments.key.as_deref().map(str::trim).filter(|key| !key.is_empty()) {
-        Some(key) => gateway.with_key(key).context("the key holds characters that no key has")?,
-        None => gateway,
     };
 
     let mut failed = 0;

@@ -41,7 +41,7 @@ impl Client {
     pub fn address(&self, call: &str) -> String {
         let (package, method) = call.split_once('/').unwrap();
         let (initial, rest) = package.split_at(1);
-        let package = if package == "package" { "catalog" } else { package };
+        let package = if ["package", "key"].contains(&package) { "catalog" } else { package };
         format!(
             "{}/loremesh.{package}.v1.{}{rest}Service/{method}",
             self.url,

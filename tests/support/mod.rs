@@ -3,9 +3,12 @@
 mod client;
 mod cluster;
 mod command;
+mod envelopes;
+mod keyed;
 mod map_pack;
 mod process;
 mod publisher;
+mod replicas;
 mod streams;
 
 use serde_json::{Value, json};
@@ -13,9 +16,12 @@ use serde_json::{Value, json};
 pub use self::client::{Client, Game};
 pub use self::cluster::Cluster;
 pub use self::command::{Ran, Workshop};
+pub use self::envelopes::framed;
+pub use self::keyed::{Holder, keyed_server};
 pub use self::map_pack::{PACK_WORLD, PORTRAIT, SECRET_LORE, write_moths};
 pub use self::process::{Process, Server, loremesh};
 pub use self::publisher::{PACKAGE, Publisher, write_road};
+pub use self::replicas::{INNER_SERVICES, Replicas};
 pub use self::streams::{Seat, Watching, narrated_server};
 
 pub const SAMPLE_RULESET: &str = "sample/lantern-road";

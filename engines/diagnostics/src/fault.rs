@@ -108,6 +108,7 @@ codes! {
     Unauthenticated "unauthenticated" Unauthenticated "The call has no key, or one that is unknown or revoked.",
     Forbidden "forbidden" PermissionDenied "The key may not make this call, set this field or act for this member.",
     ForeignPage "foreign-page" PermissionDenied "A server with no key was called under a host name, or from a page, that it does not know.",
+    Untrusted "untrusted" PermissionDenied "The port takes calls only over TLS, or only from the other services.",
     UnknownGame "unknown-game" NotFound "There is no such game.",
     UnknownDocument "unknown-document" NotFound "The catalog has no such ruleset, layer, world or story.",
     UnknownIndex "unknown-index" NotFound "The library has no index at that address.",

@@ -7,6 +7,7 @@ mod import;
 mod indexes;
 mod install;
 mod installed;
+mod keys;
 mod languages;
 mod library;
 mod map_packs;
@@ -19,4 +20,5 @@ mod upload;
 mod worlds;
 
 pub(crate) use self::import::Shelf;
+pub use self::keys::adopt_admin_key;
 pub use self::worlds::edit_world;

@@ -12,6 +12,7 @@ use anyhow::Context;
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_packages_engine::{Download, MOST_INDEX_BYTES};
 use loremesh_runtime::settings;
+use loremesh_runtime::telemetry::metrics;
 use reqwest::header::{CONTENT_TYPE, LOCATION};
 use reqwest::{Certificate, Client, Response, Url, redirect};
 use sha2::{Digest, Sha256};
@@ -121,12 +122,14 @@ impl Fetcher {
         let (code, cause) = match timeout(time, attempts).await {
             Ok(Ok(body)) => {
                 tracing::info!(url, bytes = body.len(), "fetched");
+                metrics::fetch("ok");
                 return Ok(body);
             }
             Ok(Err(Failure::Lasting(code, cause))) => (code, cause),
             Ok(Err(Failure::Passing(cause))) => (Code::FetchFailed, cause),
             Err(_) => (Code::FetchFailed, format!("the server took longer than {time:?}")),
         };
+        metrics::fetch(code.as_str());
         let url = loremesh_text::cut(url, LONGEST_QUOTED_URL);
         Err(Fault::new(code, format!("cannot fetch {url}: {cause}")))
     }

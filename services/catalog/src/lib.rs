@@ -21,6 +21,8 @@ use futures_util::stream::BoxStream;
 use loremesh_packages_engine::Translation;
 use loremesh_proto::catalog::v1::catalog_service_server::{CatalogService, CatalogServiceServer};
 use loremesh_proto::catalog::v1::content_service_server::{ContentService, ContentServiceServer};
+use loremesh_proto::catalog::v1::key_lookup_service_server::KeyLookupServiceServer;
+use loremesh_proto::catalog::v1::key_service_server::KeyServiceServer;
 use loremesh_proto::catalog::v1::package_service_server::{PackageService, PackageServiceServer};
 use loremesh_proto::catalog::v1::*;
 use loremesh_proto::world::v1::Gazetteer;
@@ -32,7 +34,7 @@ use tokio::sync::Semaphore;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
 
-pub use crate::calls::edit_world;
+pub use crate::calls::{adopt_admin_key, edit_world};
 use crate::fetch::Fetcher;
 pub use crate::inspect::{Against, Authored, Inspection, inspect};
 pub use crate::kind::Kind;
@@ -69,9 +71,12 @@ pub async fn start(location: &Location, fetch: &settings::Fetch) -> anyhow::Resu
     let public = CatalogServiceServer::from_arc(catalog.clone())
         .max_decoding_message_size(limits::IMPORT_BYTES);
     let packages = PackageServiceServer::from_arc(catalog.clone());
+    let keys = KeyServiceServer::from_arc(catalog.clone());
+    let key_lookup = KeyLookupServiceServer::from_arc(catalog.clone());
     let internal =
         ContentServiceServer::from_arc(catalog).max_decoding_message_size(limits::MESSAGE_BYTES);
-    let routes = Routes::new(public).add_service(packages).add_service(internal).into_axum_router();
+    let routes = Routes::new(public).add_service(packages).add_service(internal);
+    let routes = routes.add_service(keys).add_service(key_lookup).into_axum_router();
     Ok(node("catalog", Exposure::Internal, routes, Readiness::always().with_database(db)))
 }
 

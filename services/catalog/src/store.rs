@@ -2,6 +2,7 @@
 
 mod batch;
 mod installs;
+mod keys;
 mod tile_choices;
 mod translations;
 
@@ -12,6 +13,7 @@ use loremesh_store::{Db, Row, Schema, Statement, Transaction, sql};
 
 pub(crate) use self::batch::Batch;
 pub(crate) use self::installs::Installed;
+pub(crate) use self::keys::KeyFilter;
 pub(crate) use self::translations::{Held, NewTranslation, Readers, Replacement};
 
 /// The catalog's tables.
@@ -20,6 +22,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         include_str!("../migrations/0001_library.sql"),
         include_str!("../migrations/0002_map_packs.sql"),
+        include_str!("../migrations/0003_keys.sql"),
     ],
 };
 

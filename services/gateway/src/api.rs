@@ -1,19 +1,16 @@
-//! The public part of the API, read from the protos. Any service not named here is internal.
+//! The public part of the API, read from the protos.
 
 use anyhow::Context;
 use axum::Router;
 use loremesh_diagnostics::{Code, did_you_mean};
 use loremesh_proto::DESCRIPTORS;
-use loremesh_proto::catalog::v1::catalog_service_server as catalog;
-use loremesh_proto::catalog::v1::package_service_server as packages;
-use loremesh_proto::game::v1::game_service_server as game;
-use loremesh_proto::rules::v1::rules_service_server as rules;
-use loremesh_runtime::{Error, Peer, Result};
+use loremesh_runtime::{Error, Peer, Result, api};
 use prost_reflect::{DescriptorPool, MethodDescriptor, ServiceDescriptor};
 use tonic::service::Routes;
 use tonic_health::pb as health;
 
 use crate::Peers;
+use crate::relay::Relay;
 
 /// A public service, and who serves it.
 pub(crate) struct Upstream {
@@ -24,8 +21,8 @@ pub(crate) struct Upstream {
 impl Upstream {
     /// The call at `path`.
     pub fn method(&self, path: &str) -> Result<MethodDescriptor> {
-        let name = path.rsplit('/').next().unwrap_or_default();
-        self.service.methods().find(|method| method.name() == name).ok_or_else(|| {
+        api::find(path).map(|rpc| rpc.method.clone()).ok_or_else(|| {
+            let name = path.rsplit('/').next().unwrap_or_default();
             let hint =
                 did_you_mean(name, self.service.methods().map(|method| method.name().to_owned()));
             Error::new(
@@ -36,29 +33,25 @@ impl Upstream {
     }
 }
 
+/// Each service that is not marked as internal, served by the peer that its package is named after.
 pub(crate) fn upstreams(peers: &Peers) -> anyhow::Result<Vec<Upstream>> {
-    let pool = DescriptorPool::decode(DESCRIPTORS)?;
-    let upstream = |(name, peer): (&str, &Peer)| {
-        Ok(Upstream {
-            service: pool.get_service_by_name(name).context(name.to_owned())?,
-            peer: peer.clone(),
-        })
+    let public = api::all().filter(|rpc| !rpc.is_internal);
+    let mut services: Vec<_> = public.map(|rpc| rpc.method.parent_service().clone()).collect();
+    services.dedup();
+    let upstream = |service: ServiceDescriptor| {
+        let owner = service.package_name().split('.').nth(1);
+        let found = peers.by_name().into_iter().find(|(name, _)| Some(*name) == owner);
+        let (_, peer) = found.with_context(|| format!("nobody serves {}", service.full_name()))?;
+        Ok(Upstream { service, peer: peer.clone() })
     };
-    [
-        (catalog::SERVICE_NAME, &peers.catalog),
-        (packages::SERVICE_NAME, &peers.catalog),
-        (rules::SERVICE_NAME, &peers.rules),
-        (game::SERVICE_NAME, &peers.game),
-    ]
-    .into_iter()
-    .map(upstream)
-    .collect()
+    services.into_iter().map(upstream).collect()
 }
 
-/// The health service, which `node` serves itself.
-pub(crate) fn health(node: Router) -> anyhow::Result<Upstream> {
+/// The health check, which `node` serves itself.
+pub(crate) fn health(node: Router) -> anyhow::Result<Relay> {
     let service = DescriptorPool::decode(health::FILE_DESCRIPTOR_SET)?.services().next();
-    Ok(Upstream { service: service.context("the health service")?, peer: Peer::local(node) })
+    let method = service.and_then(|service| service.methods().find(|it| it.name() == "Check"));
+    Ok(Relay { peer: Peer::local(node), method: method.context("the health check")?, player: None })
 }
 
 /// Server reflection, in both versions that clients speak, listing only the public services.

@@ -1,80 +1,101 @@
-//! Any unary call as JSON, in the Connect protocol's form. The protos say what each one holds.
+//! Calls as JSON, in the Connect protocol's form. The protos say what each one holds.
 
+use std::convert::Infallible;
 use std::io;
 
-use axum::body::Bytes;
+use axum::body::{Body, Bytes};
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
-use http::Method;
+use futures_util::{StreamExt, stream};
 use http::header::CONTENT_TYPE;
+use http::{HeaderName, Method};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use loremesh_diagnostics::Code;
+use loremesh_runtime::connect::{STREAM_TYPE, end_of_stream, envelope, only_message};
 use loremesh_runtime::limits::Allowance;
-use loremesh_runtime::{Error, Peer, Result, off_thread};
-use prost::Message;
-use prost_reflect::{DynamicMessage, Kind, MessageDescriptor, MethodDescriptor, SerializeOptions};
+use loremesh_runtime::{Error, Result, off_thread};
+use prost_reflect::{DynamicMessage, Kind, MessageDescriptor, ReflectMessage, SerializeOptions};
 use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::{Value, value};
-use tonic::Status;
-use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
+
+use crate::guard::Pass;
+use crate::relay::{Answers, Relay};
+use crate::view;
 
 const JSON: &str = "application/json";
 /// A body past this size is parsed off the async threads.
 const LARGE_BODY_BYTES: usize = 256 << 10;
+/// Without it, nginx holds a stream back until its buffer is full.
+const PROXY_BUFFERING: HeaderName = HeaderName::from_static("x-accel-buffering");
 
-pub(crate) async fn call(
-    peer: Peer,
-    method: MethodDescriptor,
-    request: Request,
-) -> Result<Response> {
-    if request.method() != Method::POST
-        || method.is_client_streaming()
-        || method.is_server_streaming()
-    {
-        return Err(Error::new(Code::UnknownCall, "only a POST to a unary call is served as JSON"));
-    }
-    let path = request.uri().path().parse().map_err(Error::internal)?;
-    let (body, input) = (body(request).await?, method.input());
-    let message = if body.len() > LARGE_BODY_BYTES {
-        off_thread(move || parse(input, &body)).await?
-    } else {
-        parse(input, &body)
-    }?;
-
-    let mut client = tonic::client::Grpc::new(peer).max_decoding_message_size(usize::MAX);
-    let answer = client.unary(tonic::Request::new(message), path, Dynamic(method.output())).await?;
-
-    let spelled_out = SerializeOptions::new().skip_default_fields(false);
-    let mut shown = answer
-        .get_ref()
-        .serialize_with_options(value::Serializer, &spelled_out)
-        .map_err(Error::internal)?;
-    sort_maps(&mut shown, &method.output());
-    let mut json = serde_json::Serializer::with_formatter(Vec::new(), PlainNumbers);
-    shown.serialize(&mut json).map_err(Error::internal)?;
-    Ok(([(CONTENT_TYPE, JSON)], json.into_inner()).into_response())
+pub(crate) async fn unary(relay: Relay, request: Request) -> Result<Response> {
+    let body = body(posted(request)?).await?;
+    let answer = relay.unary(read(relay.method.input(), body).await?).await?;
+    Ok(([(CONTENT_TYPE, JSON)], write(&answer, relay.player.is_some())?).into_response())
 }
 
-/// prost-reflect writes a map in hash order, and the same answer should be the same bytes.
-fn sort_maps(shown: &mut Value, message: &MessageDescriptor) {
+pub(crate) async fn stream(relay: Relay, request: Request, pass: Pass) -> Result<Response> {
+    let body = body_of_type(posted(request)?, STREAM_TYPE).await?;
+    let message = only_message(&body).map(|message| body.slice_ref(message)).ok_or_else(|| {
+        let form =
+            "a zero byte, the JSON's length in four bytes with the highest first, and the JSON";
+        Error::new(Code::MalformedRequest, format!("the body must be one envelope: {form}"))
+    })?;
+    let answers = relay.stream(read(relay.method.input(), message).await?, pass).await?;
+    let is_for_player = relay.player.is_some();
+    let envelopes = stream::unfold(Some(answers), move |answers: Option<Answers>| async move {
+        let mut answers = answers?;
+        Some(match answers.next().await.map(|answer| write(&answer?, is_for_player)).transpose() {
+            Ok(Some(json)) => (envelope(&json), Some(answers)),
+            ended => (end_of_stream(ended.err().as_ref()), None),
+        })
+    });
+    let body = Body::from_stream(envelopes.map(Ok::<_, Infallible>));
+    Ok(([(CONTENT_TYPE, STREAM_TYPE), (PROXY_BUFFERING, "no")], body).into_response())
+}
+
+fn posted(request: Request) -> Result<Request> {
+    let is_post = request.method() == Method::POST;
+    is_post.then_some(request).ok_or_else(|| Error::new(Code::UnknownCall, "a call must be a POST"))
+}
+
+async fn read(input: MessageDescriptor, json: Bytes) -> Result<DynamicMessage> {
+    if json.len() > LARGE_BODY_BYTES {
+        off_thread(move || parse(input, &json)).await?
+    } else {
+        parse(input, &json)
+    }
+}
+
+fn write(answer: &DynamicMessage, is_for_player: bool) -> Result<Vec<u8>> {
+    let spelled_out = SerializeOptions::new().skip_default_fields(false);
+    let mut shown =
+        answer.serialize_with_options(value::Serializer, &spelled_out).map_err(Error::internal)?;
+    tidy(&mut shown, &answer.descriptor(), is_for_player);
+    let mut json = serde_json::Serializer::with_formatter(Vec::new(), PlainNumbers);
+    shown.serialize(&mut json).map_err(Error::internal)?;
+    Ok(json.into_inner())
+}
+
+/// prost-reflect writes a map in hash order, and the same answer should be the same bytes. It also
+/// spells out as empty the fields that were hidden from a player, which would be a lie.
+fn tidy(shown: &mut Value, message: &MessageDescriptor, is_for_player: bool) {
     match shown {
-        Value::Array(list) => list.iter_mut().for_each(|item| sort_maps(item, message)),
+        Value::Array(list) => list.iter_mut().for_each(|item| tidy(item, message, is_for_player)),
         Value::Object(map) if message.is_map_entry() => {
             map.sort_keys();
             if let Kind::Message(held) = message.map_entry_value_field().kind() {
-                map.values_mut().for_each(|value| sort_maps(value, &held));
+                map.values_mut().for_each(|value| tidy(value, &held, is_for_player));
             }
         }
-        Value::Object(fields) => {
-            for (name, value) in fields {
-                if let Some(Kind::Message(held)) =
-                    message.get_field_by_json_name(name).map(|field| field.kind())
-                {
-                    sort_maps(value, &held);
-                }
+        Value::Object(fields) => fields.retain(|name, value| {
+            let Some(field) = message.get_field_by_json_name(name) else { return true };
+            if let Kind::Message(held) = field.kind() {
+                tidy(value, &held, is_for_player);
             }
-        }
+            !is_for_player || view::is_shown(&field)
+        }),
         _ => {}
     }
 }
@@ -84,14 +105,18 @@ fn sort_maps(shown: &mut Value, message: &MessageDescriptor) {
 /// A page on another site cannot send this content type without the server's leave, so requiring
 /// it keeps such pages from changing a game.
 pub(crate) async fn body(request: Request) -> Result<Bytes> {
+    body_of_type(request, JSON).await
+}
+
+async fn body_of_type(request: Request, media_type: &str) -> Result<Bytes> {
     let content_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
     if !content_type
         .and_then(|value| value.split(';').next())
-        .is_some_and(|it| it.trim().eq_ignore_ascii_case(JSON))
+        .is_some_and(|it| it.trim().eq_ignore_ascii_case(media_type))
     {
         return Err(Error::new(
             Code::MalformedRequest,
-            format!("send the header `content-type: {JSON}`"),
+            format!("send the header `content-type: {media_type}`"),
         ));
     }
     let allowance = Allowance::of(request.uri().path());
@@ -123,46 +148,5 @@ struct PlainNumbers;
 impl Formatter for PlainNumbers {
     fn write_f64<W: ?Sized + io::Write>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
         writer.write_all(loremesh_text::number(value).as_bytes())
-    }
-}
-
-/// Encodes any message, and decodes one of the given type.
-#[derive(Clone)]
-struct Dynamic(MessageDescriptor);
-
-impl Codec for Dynamic {
-    type Encode = DynamicMessage;
-    type Decode = DynamicMessage;
-    type Encoder = Self;
-    type Decoder = Self;
-
-    fn encoder(&mut self) -> Self {
-        self.clone()
-    }
-
-    fn decoder(&mut self) -> Self {
-        self.clone()
-    }
-}
-
-impl Encoder for Dynamic {
-    type Item = DynamicMessage;
-    type Error = Status;
-
-    fn encode(
-        &mut self,
-        message: DynamicMessage,
-        buffer: &mut EncodeBuf<'_>,
-    ) -> Result<(), Status> {
-        Ok(message.encode(buffer).map_err(Error::internal)?)
-    }
-}
-
-impl Decoder for Dynamic {
-    type Item = DynamicMessage;
-    type Error = Status;
-
-    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<DynamicMessage>, Status> {
-        Ok(Some(DynamicMessage::decode(self.0.clone(), buffer).map_err(Error::internal)?))
     }
 }

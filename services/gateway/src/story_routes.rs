@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 
 use crate::{Peers, json};
 
+pub(crate) const PREFIX: &str = "/api/";
+
 /// What a story belongs to.
 #[derive(Clone)]
 enum Owner {

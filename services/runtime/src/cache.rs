@@ -3,6 +3,7 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use crate::telemetry::metrics;
 use crate::{Result, tenant};
 
 /// Parsed values take a few times the memory of their JSON.
@@ -31,12 +32,15 @@ impl<K: Hash + Eq + Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V>
         key: K,
         load: impl Future<Output = Result<(V, usize)>>,
     ) -> Result<Arc<V>> {
+        let mut is_hit = true;
         let weighed = async {
+            is_hit = false;
             let (value, stored_bytes) = load.await?;
             let weight = stored_bytes.saturating_mul(PARSED_BYTES_PER_STORED_BYTE);
             Result::Ok((Arc::new(value), u32::try_from(weight).unwrap_or(u32::MAX)))
         };
         let found = self.0.try_get_with((tenant()?, key), weighed).await;
+        metrics::cache_lookup(std::any::type_name::<V>(), is_hit);
         found.map(|(value, _)| value).map_err(Arc::unwrap_or_clone)
     }
 }

@@ -1,9 +1,10 @@
-//! Errors as the Connect protocol writes them in JSON.
+//! Errors and streams as the Connect protocol writes them in JSON.
 
-use axum::Json;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
+use bytes::Bytes;
 use http::StatusCode;
 use prost::Message;
 use serde_json::{Value, json};
@@ -42,8 +43,36 @@ impl Error {
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (status, body) = self.to_json();
-        (status, Json(body)).into_response()
+        (status, Extension(self), Json(body)).into_response()
     }
+}
+
+/// The media type of a stream's request and answer, each a run of envelopes.
+pub const STREAM_TYPE: &str = "application/connect+json";
+/// An envelope, as a gRPC message, starts with a byte of flags and a 32-bit length.
+pub const PREFIX_BYTES: usize = 5;
+const END_OF_STREAM: u8 = 2;
+
+/// One message of a stream.
+pub fn envelope(message: &[u8]) -> Bytes {
+    flagged(0, message)
+}
+
+/// The last envelope of a stream, which says how it ended.
+pub fn end_of_stream(error: Option<&Error>) -> Bytes {
+    let end = error.map_or_else(|| json!({}), |error| json!({ "error": error.to_json().1 }));
+    flagged(END_OF_STREAM, end.to_string().as_bytes())
+}
+
+/// The message in a body that is exactly one uncompressed envelope.
+pub fn only_message(body: &[u8]) -> Option<&[u8]> {
+    let (&[flags, a, b, c, d], message) = body.split_first_chunk()?;
+    (flags == 0 && u32::from_be_bytes([a, b, c, d]) as usize == message.len()).then_some(message)
+}
+
+fn flagged(flags: u8, content: &[u8]) -> Bytes {
+    let length = u32::try_from(content.len()).unwrap_or(u32::MAX);
+    [&[flags], &length.to_be_bytes()[..], content].concat().into()
 }
 
 /// Connect's name for a gRPC code, and its HTTP status.

@@ -24,6 +24,14 @@ impl Contents {
 
     /// A whole document, checked against its digest.
     pub async fn read(&self, wanted: &str) -> Result<Vec<u8>> {
+        // A peer repeats only a stream that has not begun, and a replica may die halfway through.
+        match self.read_once(wanted).await {
+            Err(error) if error.code() == Some(Code::Unavailable) => self.read_once(wanted).await,
+            read => read,
+        }
+    }
+
+    async fn read_once(&self, wanted: &str) -> Result<Vec<u8>> {
         let request = ReadContentRequest { digest: wanted.to_owned() };
         let mut chunks = self.0.clone().read_content(request).await?.into_inner();
         let (mut content, mut hash) = (Vec::new(), Sha256::new());

@@ -16,8 +16,10 @@ use tonic_health::pb::health_client::HealthClient;
 use tonic_health::pb::health_server::{Health, HealthServer};
 use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse};
 
-use crate::Peer;
+use crate::{Peer, shutdown};
 
+/// The name to check for whether a process runs at all, ready or not.
+pub const LIVENESS: &str = "liveness";
 /// Under the second that a Kubernetes probe waits.
 const PROBE_TIME: Duration = Duration::from_millis(800);
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
@@ -50,11 +52,8 @@ impl Readiness {
     #[must_use]
     pub fn with_peer(self, name: &'static str, peer: Peer) -> Self {
         self.needing(name, move || {
-            let mut health = HealthClient::new(peer.clone());
-            Box::pin(async move {
-                let answer = health.check(HealthCheckRequest::default()).await;
-                answer.is_ok_and(|answer| answer.get_ref().status() == ServingStatus::Serving)
-            })
+            let peer = peer.clone();
+            Box::pin(async move { is_serving(peer, "").await.unwrap_or(false) })
         })
     }
 
@@ -81,9 +80,11 @@ impl Readiness {
     }
 
     async fn status(&self, service: &str) -> ServingStatus {
-        if !service.is_empty() && !self.services.iter().any(|served| served == service) {
+        if service == LIVENESS {
+            ServingStatus::Serving
+        } else if !service.is_empty() && !self.services.iter().any(|served| served == service) {
             ServingStatus::ServiceUnknown
-        } else if self.missing().await.is_empty() {
+        } else if !shutdown::has_begun() && self.missing().await.is_empty() {
             ServingStatus::Serving
         } else {
             ServingStatus::NotServing
@@ -91,11 +92,29 @@ impl Readiness {
     }
 }
 
+/// Asks a server about one of its services, or with an empty name whether it is ready.
+pub async fn is_serving(server: Peer, service: &str) -> crate::Result<bool> {
+    let request = HealthCheckRequest { service: service.to_owned() };
+    let answer = HealthClient::new(server).check(request).await?;
+    Ok(answer.get_ref().status() == ServingStatus::Serving)
+}
+
+/// Whether `path` is a probe's, which carries no credentials.
+pub(crate) fn is_probe(path: &str) -> bool {
+    matches!(
+        path,
+        "/healthz" | "/readyz" | "/grpc.health.v1.Health/Check" | "/grpc.health.v1.Health/Watch"
+    )
+}
+
 pub(crate) fn routes(readiness: Readiness) -> Router {
     let grpc = Routes::new(HealthServer::new(readiness.clone())).into_axum_router();
     grpc.route("/healthz", get(async || "ok\n")).route(
         "/readyz",
         get(move || async move {
+            if shutdown::has_begun() {
+                return (StatusCode::SERVICE_UNAVAILABLE, "shutting down\n".to_owned());
+            }
             match readiness.missing().await.as_slice() {
                 [] => (StatusCode::OK, "ready\n".to_owned()),
                 missing => (
@@ -138,6 +157,6 @@ impl Health for Readiness {
                 tokio::time::sleep(WATCH_INTERVAL).await;
             }
         });
-        Ok(Response::new(changes.boxed()))
+        Ok(Response::new(changes.take_until(shutdown::stopping()).boxed()))
     }
 }

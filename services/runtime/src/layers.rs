@@ -7,23 +7,25 @@ mod size;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::Request;
 use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Router};
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use loremesh_diagnostics::Code;
 use tokio::sync::Semaphore;
 use tonic::Status;
-use tower::ServiceBuilder;
+use tower::Layer;
 
-use crate::{Error, Readiness, health, limits};
+pub use self::size::refuse_unread;
+use crate::{Error, Readiness, connect, health, limits};
 
 /// Who can reach a service.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exposure {
-    /// Anyone: a request's claim to a tenant is ignored.
+    /// Anyone. A request's claim to be someone is ignored: the routes find out whose it is, and
+    /// only then let it on to calls that they have made [`bounded`].
     Public,
     /// Only the other services, which say whose call they are passing on.
     Internal,
@@ -36,17 +38,20 @@ pub fn node(
     routes: Router,
     readiness: Readiness,
 ) -> Router {
+    let routes = if exposure == Exposure::Internal { bounded(routes) } else { routes };
+    let entered = from_fn_with_state((name, exposure), context::enter).layer(routes);
+    health::routes(readiness).fallback_service(entered)
+}
+
+/// Holds `routes` to the limits on sizes and on imports, and refuses any other path.
+pub fn bounded(routes: Router) -> Router {
     let import_slots = Arc::new(Semaphore::new(limits::IMPORTS_AT_ONCE));
-    let layers = ServiceBuilder::new()
-        .layer(from_fn_with_state((name, exposure), context::enter))
-        .layer(from_fn(deadline::enforce))
-        .layer(from_fn_with_state(import_slots, admission::admit))
-        .layer(from_fn(size::limit));
     let routes = routes.fallback(async |request: Request| {
         let message = format!("there is no call at {}", request.uri().path());
         Protocol::of(request.headers()).refuse(Error::new(Code::UnknownCall, message))
     });
-    health::routes(readiness).fallback_service(layers.service(routes))
+    let sized = from_fn(size::limit).layer(routes);
+    Router::new().fallback_service(from_fn_with_state(import_slots, admission::admit).layer(sized))
 }
 
 /// How a caller speaks.
@@ -54,15 +59,20 @@ pub fn node(
 pub enum Protocol {
     Grpc,
     Json,
+    JsonStream,
 }
 
 impl Protocol {
     /// The protocol of a request with these headers.
     pub fn of(headers: &HeaderMap) -> Self {
-        let is_grpc = headers
-            .get(CONTENT_TYPE)
-            .is_some_and(|it| it.as_bytes().starts_with(b"application/grpc"));
-        if is_grpc { Self::Grpc } else { Self::Json }
+        let content_type = headers.get(CONTENT_TYPE).map_or(&[][..], |it| it.as_bytes());
+        if content_type.starts_with(b"application/grpc") {
+            Self::Grpc
+        } else if content_type.starts_with(connect::STREAM_TYPE.as_bytes()) {
+            Self::JsonStream
+        } else {
+            Self::Json
+        }
     }
 
     /// The response that refuses a call.
@@ -70,6 +80,10 @@ impl Protocol {
         match self {
             Self::Grpc => Status::from(error).into_http(),
             Self::Json => error.into_response(),
+            Self::JsonStream => {
+                let end = connect::end_of_stream(Some(&error));
+                ([(CONTENT_TYPE, connect::STREAM_TYPE)], Extension(error), end).into_response()
+            }
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What the six services share, so that each can be a thin shell round an engine or a store.
 
+pub mod api;
+mod balance;
 mod cache;
 mod call;
 mod caller;
-mod connect;
+pub mod connect;
 mod contents;
 mod error;
 mod health;
@@ -16,16 +18,18 @@ pub mod settings;
 pub mod shutdown;
 mod streams;
 pub mod telemetry;
+mod tls;
 mod translator;
 
+pub use balance::Credentials;
 pub use cache::Cache;
 pub use call::{Call, caller, tenant};
 pub use caller::{Caller, DEFAULT_TENANT};
 pub use contents::{Contents, digest};
 pub use error::{Error, Result};
-pub use health::Readiness;
-pub use layers::{Exposure, Protocol, node};
-pub use listen::listen;
+pub use health::{LIVENESS, Readiness, is_serving};
+pub use layers::{Exposure, Protocol, bounded, node, refuse_unread};
+pub use listen::Port;
 pub use paging::Page;
 pub use peer::Peer;
 pub use streams::{answer_stream, next_part};

@@ -44,6 +44,12 @@ const TRANSFERS: &[&str] = &[
     "/loremesh.catalog.v1.PackageService/SearchPackages",
 ];
 
+/// The most that a model may take, and room for the rest of the call.
+const WRITING_TIME: Duration = Duration::from_secs(620);
+/// Calls that wait for a model's whole answer.
+const WRITINGS: &[&str] =
+    &["/loremesh.game.v1.GameService/WriteBrief", "/loremesh.game.v1.GameService/WriteSceneMap"];
+
 /// The refusal of an exported game whose documents are past [`BUNDLE_BYTES`].
 pub fn bundle_too_large() -> Fault {
     let limit = BUNDLE_BYTES / MIB;
@@ -65,6 +71,8 @@ impl Allowance {
             Self { bytes: IMPORT_BYTES, time: IMPORT_TIME, is_import: true }
         } else if TRANSFERS.contains(&path) {
             Self { bytes: MESSAGE_BYTES, time: TRANSFER_TIME, is_import: false }
+        } else if WRITINGS.contains(&path) {
+            Self { bytes: MESSAGE_BYTES, time: WRITING_TIME, is_import: false }
         } else {
             Self { bytes: MESSAGE_BYTES, time: CALL_TIME, is_import: false }
         }

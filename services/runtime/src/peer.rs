@@ -1,6 +1,7 @@
 //! Another service, in this process or across the network.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -13,7 +14,8 @@ use tonic::body::Body;
 use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tower::{Service, ServiceExt};
 
-use crate::{Call, Error, telemetry};
+use crate::balance::Replicas;
+use crate::{Call, Credentials, Error, telemetry};
 
 const CONNECT_TIME: Duration = Duration::from_secs(3);
 
@@ -28,6 +30,7 @@ pub struct Peer {
 enum Transport {
     Local(axum::Router),
     Remote { name: &'static str, channel: Channel },
+    Replicas(Arc<Replicas>),
 }
 
 impl Peer {
@@ -36,7 +39,16 @@ impl Peer {
         Self { transport: Transport::Local(node), authorization: None }
     }
 
-    /// The service called `name`, at `address`. It is connected to on first use, and again as needed.
+    /// The service called `name`, whose replicas are at all the addresses of the hosts in `urls`.
+    pub fn replicas(name: &'static str, urls: Vec<http::Uri>, credentials: Credentials) -> Self {
+        Self::balancing(Replicas::new(name, urls, credentials))
+    }
+
+    pub(crate) fn balancing(replicas: Replicas) -> Self {
+        Self { transport: Transport::Replicas(Arc::new(replicas)), authorization: None }
+    }
+
+    /// A server as a client sees it. It is connected to on first use, and again as needed.
     pub fn remote(
         name: &'static str,
         address: &http::Uri,
@@ -76,9 +88,11 @@ impl Service<Request<Body>> for Peer {
             Transport::Local(node) => {
                 Box::pin(async { Ok(node.oneshot(request).await?.map(Body::new)) })
             }
+            Transport::Replicas(replicas) => Box::pin(async move {
+                let answer = replicas.call(request).await;
+                Ok(answer.unwrap_or_else(|error| Status::from(error).into_http()))
+            }),
             Transport::Remote { name, channel } => Box::pin(async move {
-                // A request that came in as gRPC-Web is still marked HTTP/1.1.
-                *request.version_mut() = http::Version::HTTP_2;
                 let answer = channel.oneshot(request).await;
                 Ok(answer.unwrap_or_else(|error| Status::from(unreached(name, &error)).into_http()))
             }),
@@ -86,7 +100,7 @@ impl Service<Request<Body>> for Peer {
     }
 }
 
-fn unreached(name: &str, error: &(dyn std::error::Error + 'static)) -> Error {
+pub(crate) fn unreached(name: &str, error: &(dyn std::error::Error + 'static)) -> Error {
     let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
     if cause.is::<tonic::TimeoutExpired>() {
         return Error::new(Code::Deadline, format!("the {name} service did not answer in time"));

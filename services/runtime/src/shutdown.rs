@@ -7,6 +7,8 @@ use tokio::sync::watch;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
     Serving,
+    /// Not ready, and still serving while its callers find that out.
+    Draining,
     /// Takes no new call, and finishes those that are running.
     Stopping,
 }
@@ -30,6 +32,10 @@ pub fn hold() -> Hold {
 pub async fn stopping() {
     // The sender is never dropped.
     let _ = PHASE.subscribe().wait_for(|phase| *phase == Phase::Stopping).await;
+}
+
+pub(crate) fn has_begun() -> bool {
+    *PHASE.borrow() > Phase::Serving
 }
 
 pub(crate) fn enter(phase: Phase) {

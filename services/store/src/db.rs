@@ -1,6 +1,7 @@
 //! Running statements.
 
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool};
+use tracing::instrument;
 
 use crate::{Row, Statement, StoreError, sql};
 
@@ -20,6 +21,7 @@ pub(crate) enum Pools {
 
 impl Db {
     /// The rows of a query.
+    #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
     pub async fn rows(&self, statement: Statement<'_>) -> Result<Vec<Row>, StoreError> {
         Ok(match &self.0 {
             Pools::Sqlite { readers, .. } => {
@@ -39,6 +41,7 @@ impl Db {
     }
 
     /// Runs one writing statement durably, and returns how many rows it changed.
+    #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
     pub async fn write(&self, statement: Statement<'_>) -> Result<u64, StoreError> {
         Ok(match &self.0 {
             Pools::Sqlite { writer, .. } => {
@@ -51,6 +54,7 @@ impl Db {
     }
 
     /// Begins a transaction. Dropping it uncommitted changes nothing.
+    #[instrument(skip_all, fields(otel.kind = "client"))]
     pub async fn begin(&self) -> Result<Transaction, StoreError> {
         let pools = self.0.clone();
         // A call can be dropped at any await. Halfway through BEGIN, that would hand the pool a
@@ -80,6 +84,7 @@ enum Open {
 
 impl Transaction {
     /// Runs one writing statement, and returns how many rows it changed.
+    #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
     pub async fn write(&mut self, statement: Statement<'_>) -> Result<u64, StoreError> {
         Ok(match &mut self.0 {
             Open::Sqlite(open) => {
@@ -92,6 +97,7 @@ impl Transaction {
     }
 
     /// Returns once the writes are on disk.
+    #[instrument(skip_all, fields(otel.kind = "client"))]
     pub async fn commit(self) -> Result<(), StoreError> {
         Ok(match self.0 {
             Open::Sqlite(open) => open.commit().await,

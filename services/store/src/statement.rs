@@ -18,7 +18,7 @@ pub fn sql<'a>(text: &'static str) -> Statement<'a> {
 /// A statement, and its arguments from `$1` on.
 #[must_use]
 pub struct Statement<'a> {
-    text: &'static str,
+    pub(crate) text: &'static str,
     arguments: Vec<Argument<'a>>,
 }
 

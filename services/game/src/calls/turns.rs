@@ -6,6 +6,7 @@ use loremesh_diagnostics::Code;
 use loremesh_narrator::REPLY_BYTES;
 use loremesh_proto::game::v1::*;
 use loremesh_proto::turn::v1::segment;
+use loremesh_runtime::telemetry::metrics::TurnTimer;
 use loremesh_runtime::{Error, Result};
 
 use super::{check_dice, check_name, no_turn, within_limit};
@@ -52,6 +53,7 @@ impl Games {
         request: BeginTurnRequest,
         gather: bool,
     ) -> Result<(Draft, BeginTurnResponse)> {
+        let _timer = TurnTimer::start("begin");
         let (key, gather) = (head.game.key.clone(), gather && !request.regenerate);
         let gathered =
             async { if gather { self.store.gathered(&key).await } else { Ok(Vec::new()) } };
@@ -129,6 +131,7 @@ impl Games {
         once: &Once,
         receipt: TurnPlayed,
     ) -> Result<TurnPlayed> {
+        let _timer = TurnTimer::start("commit");
         match self.promote(key, token, reply, once, receipt).await {
             Ok((receipt, turn)) => Ok(played(receipt, turn)),
             Err(error) => self.recall_turn(key, once).await?.ok_or(error),

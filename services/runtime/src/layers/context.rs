@@ -1,4 +1,4 @@
-//! Gives a call its tenant, its request id and its span.
+//! Gives a call its caller, its request id, its deadline and its span, and records how it ended.
 
 use std::panic::AssertUnwindSafe;
 
@@ -7,11 +7,13 @@ use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::FutureExt;
 use http::{HeaderMap, HeaderValue};
+use tokio::time::Instant;
 use tracing::Instrument;
+use tracing::field::Empty;
 
 use super::{Exposure, Protocol, deadline};
 use crate::call::REQUEST_ID;
-use crate::{Call, Caller, DEFAULT_TENANT, Error, telemetry};
+use crate::{Call, Caller, Error, api, telemetry};
 
 const LONGEST_REQUEST_ID: usize = 128;
 
@@ -20,34 +22,43 @@ pub(super) async fn enter(
     request: Request,
     next: Next,
 ) -> Response {
-    let headers = request.headers();
+    let (start, deadline, headers) = (Instant::now(), deadline::of(&request), request.headers());
     let protocol = Protocol::of(headers);
     let request_id = request_id(headers);
     let caller = match exposure {
-        Exposure::Public => Some(Caller::admin_of(DEFAULT_TENANT)),
-        Exposure::Internal => Caller::read(headers),
+        Exposure::Public => None,
+        Exposure::Internal => Caller::read(headers).map(Into::into),
     };
-    let call = Call {
-        caller: caller.map(Into::into),
-        request_id: request_id.clone(),
-        deadline: Some(deadline::of(&request)),
-    };
+    let call = Call { caller, request_id: request_id.clone(), deadline: Some(deadline) };
+    // Any other path is a client's own text, and has no end of values.
+    let name = api::find(request.uri().path()).map_or("other", api::Rpc::name);
     let span = tracing::info_span!(
-        "call",
+        telemetry::CALL_SPAN,
         service,
-        otel.name = request.uri().path().trim_start_matches('/'),
+        otel.name = name,
         otel.kind = "server",
+        otel.status_code = Empty,
         request_id = request_id.as_ref().and_then(|id| id.to_str().ok()),
+        trace_id = Empty,
+        code = Empty,
     );
-    telemetry::continue_trace(&span, headers);
+    let trace = telemetry::continue_trace(&span, headers);
 
     let answer = async move {
-        let answered = AssertUnwindSafe(next.run(request)).catch_unwind().await;
-        answered.unwrap_or_else(|_| protocol.refuse(Error::internal("a call panicked")))
+        let answer = AssertUnwindSafe(next.run(request)).catch_unwind();
+        let answered = deadline::enforce(deadline, answer)
+            .await
+            .and_then(|answered| answered.map_err(|_| Error::internal("a call panicked")));
+        let response = answered.unwrap_or_else(|error| protocol.refuse(error));
+        telemetry::answered(service, name, &response, start.elapsed());
+        response
     };
     let mut response = call.scope(answer).instrument(span).await;
     if let Some(id) = request_id {
         response.headers_mut().insert(REQUEST_ID, id);
+    }
+    if let (Exposure::Public, Some(trace)) = (exposure, trace) {
+        telemetry::name_trace(&trace, response.headers_mut());
     }
     response
 }

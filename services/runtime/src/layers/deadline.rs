@@ -3,15 +3,12 @@
 use std::time::Duration;
 
 use axum::extract::Request;
-use axum::middleware::Next;
-use axum::response::Response;
 use loremesh_diagnostics::Code;
 use tokio::time::{Instant, timeout_at};
 
-use super::Protocol;
 use crate::call::GRPC_TIMEOUT;
 use crate::limits::Allowance;
-use crate::{Call, Error};
+use crate::{Error, Result};
 
 pub(super) fn of(request: &Request) -> Instant {
     let header = |name: &str| request.headers().get(name)?.to_str().ok();
@@ -21,13 +18,12 @@ pub(super) fn of(request: &Request) -> Instant {
     Instant::now() + asked.map_or(allowed, |asked| asked.min(allowed))
 }
 
-pub(super) async fn enforce(request: Request, next: Next) -> Response {
-    let protocol = Protocol::of(request.headers());
-    let deadline = Call::current().and_then(|call| call.deadline).unwrap_or_else(|| of(&request));
+/// What `work` gives, if it ends in time. A stream's work ends with its headers.
+pub(super) async fn enforce<T>(deadline: Instant, work: impl Future<Output = T>) -> Result<T> {
     let allowed = deadline.saturating_duration_since(Instant::now());
-    timeout_at(deadline, next.run(request)).await.unwrap_or_else(|_| {
+    timeout_at(deadline, work).await.map_err(|_| {
         let message = format!("the call took longer than its {:.3} s", allowed.as_secs_f64());
-        protocol.refuse(Error::new(Code::Deadline, message))
+        Error::new(Code::Deadline, message)
     })
 }
 

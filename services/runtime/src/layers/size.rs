@@ -11,10 +11,9 @@ use loremesh_diagnostics::Code;
 
 use super::Protocol;
 use crate::Error;
+use crate::connect::PREFIX_BYTES;
 use crate::limits::Allowance;
 
-/// A gRPC message starts with a compression flag and a 32-bit length.
-const GRPC_PREFIX_BYTES: usize = 5;
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 /// How tonic words a request that is not the protobuf that the call takes.
 const UNDECODABLE: [&str; 4] =
@@ -24,7 +23,7 @@ pub(super) async fn limit(request: Request, next: Next) -> Response {
     let allowance = Allowance::of(request.uri().path());
     let protocol = Protocol::of(request.headers());
     let (request, announced, allowed) = match protocol {
-        Protocol::Json => {
+        Protocol::Json | Protocol::JsonStream => {
             let announced = request.body().size_hint().lower();
             (request, announced, allowance.json_bytes())
         }
@@ -49,7 +48,7 @@ pub(super) async fn limit(request: Request, next: Next) -> Response {
 
 /// Refuses a request whose body is still on its way. Many clients read no answer until they have
 /// sent it all, so for a while it is taken and thrown away.
-pub(super) fn refuse_unread(request: Request, error: Error) -> Response {
+pub fn refuse_unread(request: Request, error: Error) -> Response {
     let response = Protocol::of(request.headers()).refuse(error);
     let mut chunks = request.into_body().into_data_stream();
     let drain = async move { while let Some(Ok(_)) = chunks.next().await {} };
@@ -61,10 +60,10 @@ pub(super) fn refuse_unread(request: Request, error: Error) -> Response {
 async fn peek_message_length(body: Body) -> (Body, u64) {
     let mut rest = body.into_data_stream().fuse();
     let mut read = Vec::new();
-    let mut prefix = Vec::with_capacity(GRPC_PREFIX_BYTES);
-    while prefix.len() < GRPC_PREFIX_BYTES && read.last().is_none_or(Result::is_ok) {
+    let mut prefix = Vec::with_capacity(PREFIX_BYTES);
+    while prefix.len() < PREFIX_BYTES && read.last().is_none_or(Result::is_ok) {
         let Some(chunk) = rest.next().await else { break };
-        prefix.extend(chunk.iter().flatten().copied().take(GRPC_PREFIX_BYTES - prefix.len()));
+        prefix.extend(chunk.iter().flatten().copied().take(PREFIX_BYTES - prefix.len()));
         read.push(chunk);
     }
     let length = match prefix.as_slice() {

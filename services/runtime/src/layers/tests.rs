@@ -36,10 +36,7 @@ async fn text(response: Response) -> String {
 async fn only_an_internal_service_believes_a_claim_to_a_tenant() {
     let other = crate::Caller::admin_of("other").header().unwrap();
     let claim = [("x-loremesh-caller", other.to_str().unwrap())];
-    assert_eq!(
-        text(call(&service(Exposure::Public), "/tenant", &claim, vec![]).await).await,
-        "default"
-    );
+    assert_eq!(call(&service(Exposure::Public), "/tenant", &claim, vec![]).await.status(), 400);
     assert_eq!(
         text(call(&service(Exposure::Internal), "/tenant", &claim, vec![]).await).await,
         "other"
@@ -49,7 +46,7 @@ async fn only_an_internal_service_believes_a_claim_to_a_tenant() {
 
 #[tokio::test]
 async fn a_request_id_is_echoed_or_made() {
-    let service = service(Exposure::Public);
+    let service = service(Exposure::Internal);
     let echoed = call(&service, "/tenant", &[("x-request-id", "mine")], vec![]).await;
     assert_eq!(echoed.headers()["x-request-id"], "mine");
     let made = call(&service, "/tenant", &[("x-request-id", "not fit")], vec![]).await;
@@ -58,7 +55,7 @@ async fn a_request_id_is_echoed_or_made() {
 
 #[tokio::test(start_paused = true)]
 async fn a_call_ends_at_the_sooner_of_two_deadlines() {
-    let service = service(Exposure::Public);
+    let service = service(Exposure::Internal);
     let asked = [
         (("connect-timeout-ms", "3000"), 3),
         (("grpc-timeout", "2S"), 2),
@@ -75,7 +72,7 @@ async fn a_call_ends_at_the_sooner_of_two_deadlines() {
 
 #[tokio::test(start_paused = true)]
 async fn a_third_import_is_refused_while_two_run() {
-    let service = service(Exposure::Public);
+    let service = service(Exposure::Internal);
     let import = || call(&service, IMPORT, &[], vec![]);
     let (first, second, third) = tokio::join!(biased; import(), import(), import());
     assert_eq!([first.status(), second.status(), third.status()], [200, 200, 429]);
@@ -84,7 +81,7 @@ async fn a_third_import_is_refused_while_two_run() {
 
 #[tokio::test]
 async fn a_message_is_judged_by_the_size_that_it_announces() {
-    let service = service(Exposure::Public);
+    let service = service(Exposure::Internal);
     for (length, refused) in [(limits::MESSAGE_BYTES, false), (limits::MESSAGE_BYTES + 1, true)] {
         let json = call(&service, "/tenant", &[], vec![b' '; length]).await;
         assert_eq!(text(json).await.contains("16 MiB at most (too-large)"), refused);

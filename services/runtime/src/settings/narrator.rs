@@ -49,7 +49,7 @@ impl TryFrom<String> for ModelUrl {
     type Error = String;
 
     fn try_from(url: String) -> Result<Self, String> {
-        super::with_scheme(url, ["http://", "https://"]).map(Self)
+        super::addresses::with_scheme(url, ["http://", "https://"]).map(Self)
     }
 }
 
