@@ -1,14 +1,18 @@
 //! Exporting and importing a game, and migrating.
 
-use loremesh_proto::game::v1::ArchiveRecord;
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
 use loremesh_proto::game::v1::archive_record::Kind as Record;
-use loremesh_runtime::digest;
+use loremesh_proto::game::v1::game_service_client::GameServiceClient;
+use loremesh_proto::game::v1::{ArchiveRecord, ImportGameRequest};
+use loremesh_runtime::{Peer, digest};
 use loremesh_store::testing::empty_postgres_url;
 use prost::Message;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Client, Game, PACK_WORLD, PACKAGE, PORTRAIT, Ran, Server, Workshop, add, write_moths,
+    Client, Game, PACK_WORLD, PACKAGE, PORTRAIT, Ran, Server, Workshop, add, sample, write_moths,
     write_road,
 };
 
@@ -85,6 +89,7 @@ async fn moves_to(target: Server) {
 
     let (here, there) = (plays_on(&game).await, plays_on(&game.through(&target)).await);
     assert!(there[5].to_string().contains("Gesundheit"));
+    assert!(there[7]["turn"]["reply"].as_str().unwrap().contains("total="), "{}", there[7]);
     assert_eq!(there.last().unwrap()["game"]["party"], json!(["Ira", "Oda"]));
     for (here, there) in here.iter().zip(&there) {
         assert_eq!(here, there);
@@ -150,7 +155,7 @@ async fn a_damaged_file_is_refused_whole() {
         (&file[..file.len() - 1], "cut short"),
         (&file[..file.len() / 2], "cut short"),
         (&flipped, "checksum"),
-        (&bad_story, "there is no place \"p999\""),
+        (&bad_story, "the world has no place \"p999\""),
         (&headless, "lacks the game's head"),
         (b"{}", "not an exported game"),
         (b"", "not an exported game"),
@@ -163,6 +168,73 @@ async fn a_damaged_file_is_refused_whole() {
     }
     assert_eq!(games(&workshop, &target, &format!("import {FILE}")).exit, 0);
     assert_eq!(game.through(&target).get().await, game.get().await);
+}
+
+#[tokio::test]
+async fn an_import_is_unseen_until_it_ends_and_may_be_dropped_or_retried() {
+    let (workshop, source, target) = (Workshop::new(), Server::start(), Server::start());
+    let game = source.counting_game().await;
+    games(&workshop, &source, &format!("export {} --out {FILE}", game.id));
+    let file = saved(&workshop);
+    let client =
+        GameServiceClient::new(Peer::remote("gateway", &target.url.parse().unwrap()).unwrap());
+    let part = |chunk: &[u8]| ImportGameRequest {
+        chunk: chunk.into(),
+        request_id: "move".into(),
+        ..Default::default()
+    };
+    // Tries the file's first records, which are refused for the id if that is taken.
+    let await_refusal = async |cause: &str| {
+        for _ in 0..300 {
+            let tried = client.clone().import_game(stream::iter([part(&file[..2000])])).await;
+            if tried.unwrap_err().message().contains(cause) {
+                return;
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        panic!("never refused as {cause}");
+    };
+
+    let (stalling, half) = (client.clone(), part(&file[..file.len() / 2]));
+    let stalled = tokio::spawn(async move {
+        // It is refused too, if a try has the id at that moment.
+        loop {
+            let _ = stalling
+                .clone()
+                .import_game(stream::iter([half.clone()]).chain(stream::pending()))
+                .await;
+        }
+    });
+    await_refusal("game-exists").await;
+    assert_eq!(game.through(&target).refused("GetGame", json!({})).await.code, "unknown-game");
+    target.counting_game().await.play("Play goes on.").await;
+    stalled.abort();
+    await_refusal("cut short").await;
+
+    let whole = async || {
+        client.clone().import_game(stream::iter([part(&file)])).await.unwrap().into_inner()
+    };
+    assert_eq!(whole().await, whole().await);
+}
+
+#[tokio::test]
+async fn an_imported_game_keeps_its_own_ruleset_where_the_library_has_another() {
+    let (workshop, source, target) = (Workshop::new(), Server::start(), Server::start());
+    let game = exported_game(&workshop, &source).await;
+    let mut rival = sample("ruleset");
+    rival["name"] = "Another".into();
+    let rival = json!({ "id": target.import(&rival).await });
+    assert_eq!(games(&workshop, &target, &format!("import {FILE}")).exit, 0);
+    assert_eq!(target.call("catalog/GetDocument", rival).await["document"]["name"], "Another");
+    let moved = game.through(&target);
+    assert!(moved.call("BeginTurn", json!({})).await.to_string().contains("rules of printing 1"));
+    assert!(
+        moved
+            .call("GetParty", json!({ "language": "de" }))
+            .await
+            .to_string()
+            .contains("Gesundheit")
+    );
 }
 
 #[tokio::test]

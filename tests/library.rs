@@ -95,13 +95,12 @@ async fn a_refused_file_names_its_fault_and_stores_nothing() {
         (String::new(), "empty"),
         ("{\"storyVersion\": 1,}".to_owned(), "trailing comma"),
         ("{\"name\": \"a shopping list\"}".to_owned(), "not a ruleset"),
+        ("{\"peopleVersion\": 2}".to_owned(), "must be 1"),
         (broken.to_string(), "layers.1.fields.0.id"),
     ] {
         let refusal = server.try_import(content).await.unwrap_err();
         assert!(refusal.code == "invalid-file" && refusal.message.contains(cause), "{refusal:?}");
     }
-    let people = server.try_import("{\"peopleVersion\": 1}").await.unwrap_err();
-    assert_eq!(people.kind(), ("unimplemented", "unsupported"));
     assert_eq!(listed(&server).await, before);
 
     let checked = server

@@ -41,6 +41,17 @@ fn check_says_what_level_each_part_needs_and_quotes_the_file_at_fault() {
     assert!(workshop.run("check moths/art").err.contains("has no mappack.json"));
 }
 
+#[test]
+fn the_manuals_pack_checks_as_the_manual_says() {
+    let (workshop, manual) = (Workshop::new(), include_str!("../docs/map-packs.md"));
+    write_moths(&workshop);
+    let manifest = manual.split("```json").nth(1).unwrap().split("```").next().unwrap();
+    workshop.write("moths/mappack.json", manifest);
+    workshop.write("moths/art/inn.gif", PORTRAIT).write("moths/art/walker.gif", PORTRAIT);
+    let ran = workshop.run("check moths");
+    assert!(ran.exit == 0 && manual.contains(&ran.out), "{ran:?}");
+}
+
 #[tokio::test]
 async fn a_pack_is_imported_whole_or_not_at_all() {
     let (workshop, server) = (Workshop::new(), Server::start());

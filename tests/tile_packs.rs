@@ -52,6 +52,8 @@ async fn a_family_draws_with_the_chosen_pack_until_that_is_removed() {
 async fn a_pack_is_chosen_for_a_built_in_family_or_for_its_own() {
     let server = Server::start();
     let id = server.import(&pack("cave_ice")).await;
+    let changed = server.try_import(pack("wuxia").to_string()).await;
+    assert_eq!(changed.unwrap_err().code, "version-taken");
     let choose = async |family: &str, id: &str| {
         server.try_call("catalog/ChooseTilePack", json!({ "family": family, "packId": id })).await
     };

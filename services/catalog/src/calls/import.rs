@@ -6,6 +6,7 @@ use loremesh_proto::catalog::v1::*;
 use loremesh_rules_engine::{Ruleset, holds_all_of};
 use loremesh_runtime::{Error, Result, digest, off_thread};
 
+use super::stories::same_json;
 use super::translations::Wrapping;
 use crate::store::{NewDocument, Stored};
 use crate::{Against, Authored, Catalog, Inspection, Kind, inspect};
@@ -95,6 +96,13 @@ impl Catalog {
         let Some(stored) = self.store.find(&id, version).await? else {
             return Ok(ImportFileResponse { id, document: Some(new.card), ..Default::default() });
         };
+        if !inserted && stored.card.kind == Kind::TilePack.as_str() {
+            let held = self.store.content(&stored.digest).await?;
+            let offered = new.content.clone();
+            if !off_thread(move || same_json(&held, &offered)).await? {
+                return Err(version_taken(&stored.card));
+            }
+        }
         // Every other kind is named after the content that it came with.
         let is_versioned = stored.card.kind == Kind::Ruleset.as_str();
         let completed =
