@@ -26,10 +26,10 @@ def get(url: str) -> str:
         return str(answer.read().decode())
 
 
-def call(url: str, key: str, method: str, request: Json) -> Json:
+def call(url: str, key: str, method: str, request: Json, service: str = GAMES) -> Json:
     """One try. A lost connection is reported as `unavailable`, as gRPC clients do."""
     headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
-    post = urllib.request.Request(f"{url}/{GAMES}/{method}", json.dumps(request).encode(), headers)
+    post = urllib.request.Request(f"{url}/{service}/{method}", json.dumps(request).encode(), headers)
     try:
         with _direct.open(post, timeout=CALL_SECONDS) as answer:
             return dict(json.load(answer))
