@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Imports a ruleset, creates a game and plays three turns against a running server, checking each.
 # The script is the GM: an app would send the prompt to its model, and commit what came back.
-# Needs curl and jq.
+# Needs curl and jq. If the server has keys, set LOREMESH_KEY.
 set -euo pipefail
 
 usage() {
@@ -32,8 +32,9 @@ fail() {
 
 # post PATH: sends standard input as JSON, and prints the answer.
 post() {
-  local answer
-  answer=$(curl -sS --fail-with-body -H 'content-type: application/json' --data-binary @- "${server%/}/$1") ||
+  local answer headers=(-H 'content-type: application/json')
+  [[ -z ${LOREMESH_KEY-} ]] || headers+=(-H "authorization: Bearer $LOREMESH_KEY")
+  answer=$(curl -sS --fail-with-body "${headers[@]}" --data-binary @- "${server%/}/$1") ||
     fail "$1 $answer"
   printf '%s\n' "$answer"
 }

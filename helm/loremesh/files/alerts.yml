@@ -26,7 +26,7 @@ groups:
 
       - alert: LoremeshCallsFailing
         expr: |
-          sum by (namespace, component) (rate(loremesh_call_duration_seconds_count{job="loremesh", code=~"internal|unavailable|deadline"}[5m]))
+          sum by (namespace, component) (rate(loremesh_call_duration_seconds_count{job="loremesh", code=~"internal|unavailable|deadline|untrusted"}[5m]))
             / sum by (namespace, component) (rate(loremesh_call_duration_seconds_count{job="loremesh"}[5m])) > 0.02
         for: 5m
         labels: {severity: critical}
