@@ -5,6 +5,7 @@ pub mod check;
 mod client;
 pub mod games;
 pub mod health;
+pub mod init;
 pub mod keys;
 mod layer_diff;
 pub mod migrate;

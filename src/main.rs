@@ -21,6 +21,8 @@ enum Command {
     Health(commands::health::Arguments),
     /// Make, list and revoke keys
     Keys(commands::keys::Arguments),
+    /// Start a campaign folder, with a story and a playtest to build on
+    Init(commands::init::Arguments),
     /// Check rulesets, packages, translations, indexes, layer files, worlds, stories, map packs and playtests
     Check(commands::check::Arguments),
     /// Manage a server's library: documents, packages and languages
@@ -59,6 +61,7 @@ async fn main() -> ExitCode {
         Command::Serve(arguments) => commands::serve::run(arguments).await,
         Command::Health(arguments) => commands::health::run(arguments).await,
         Command::Keys(arguments) => commands::keys::run(arguments).await,
+        Command::Init(arguments) => commands::init::run(arguments),
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Catalog(arguments) => commands::catalog::run(arguments).await,
         Command::Games(arguments) => commands::games::run(arguments).await,

@@ -21,8 +21,9 @@ fn first_turn(url: &str) {
 }
 
 #[test]
-fn the_sample_campaign_plays_to_its_end() {
-    succeeds(loremesh().args(["playtest", "examples/sample.playtest.json"]));
+fn the_sample_adventure_plays_to_both_of_its_endings() {
+    let playtests = ["examples/nine-lamps.playtest.json", "examples/long-night.playtest.json"];
+    succeeds(loremesh().arg("playtest").args(playtests));
 }
 
 #[test]

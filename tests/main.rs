@@ -43,5 +43,6 @@ mod translations;
 mod tree;
 mod trust;
 mod turns;
+mod tutorial;
 mod web_files;
 mod worlds;

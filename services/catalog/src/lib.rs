@@ -40,6 +40,7 @@ pub use crate::inspect::{Against, Authored, Inspection, inspect};
 pub use crate::kind::Kind;
 pub use crate::map_pack::{CheckedMapPack, MAP_PACK_FILE};
 pub use crate::need::Need;
+pub use crate::samples::sample_file;
 pub use crate::store::SCHEMA;
 use crate::store::Store;
 

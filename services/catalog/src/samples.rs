@@ -9,6 +9,11 @@ use crate::{Against, Authored, Catalog, MAP_PACK_FILE, inspect};
 
 static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
+/// A file of the sample campaign.
+pub fn sample_file(path: &str) -> Option<&'static [u8]> {
+    Some(SAMPLES.get_file(path)?.contents())
+}
+
 impl Catalog {
     /// Stores the sample campaign, once.
     pub(crate) async fn offer_samples(&self) -> Result<()> {
@@ -16,7 +21,7 @@ impl Catalog {
             return Ok(());
         }
         let checked = off_thread(|| {
-            let beside = |path: &str| Some(SAMPLES.get_file(path)?.contents().to_vec());
+            let beside = |path: &str| sample_file(path).map(<[u8]>::to_vec);
             let manifest = beside(MAP_PACK_FILE).unwrap_or_default();
             inspect(&manifest, Against { beside: &beside, ..Against::default() }).checked
         });

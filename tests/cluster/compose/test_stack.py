@@ -17,7 +17,7 @@ def test_the_user_is_told_how_to_read_a_key_that_the_gateway_needs(stack):
 
 
 def test_the_sample_playtest_passes(binary, stack):
-    playtest = ROOT / "examples/sample.playtest.json"
+    playtest = ROOT / "examples/nine-lamps.playtest.json"
     assert "1 passed" in run(
         binary, "playtest", playtest, "--server", stack.url(), env={"LOREMESH_KEY": stack.admin_key()}
     )
