@@ -120,6 +120,35 @@ async fn a_game_gives_its_media_and_nothing_else_even_once_its_pack_is_gone() {
 }
 
 #[tokio::test]
+async fn a_player_gets_the_packs_intro_and_their_own_games_media_only() {
+    let (workshop, server) = (Workshop::new(), Server::start());
+    let (mut manifest, _) = write_moths(&workshop);
+    manifest["capabilityApi"]["minor"] = 372.into();
+    manifest["intro"] = json!({ "mode": "defined", "text": "The pack opens." });
+    let story =
+        json!({ "storyVersion": 1, "intro": { "mode": "defined", "text": "The story opens." } });
+    workshop.write("moths/mappack.json", manifest).write("moths/story.json", story);
+    assert_eq!(import(&workshop, &server, "moths").exit, 0);
+    let game = server.create(json!({ "worldId": PACK_WORLD })).await;
+    let other = server.create(json!({ "worldId": PACK_WORLD })).await;
+    // An intro is a turn that no draft made, and must travel like any other.
+    workshop.run(&format!("games export {} --out saved --server {}", game.id, server.url));
+    assert_eq!(workshop.run("games import saved --data elsewhere").exit, 0);
+
+    let admin = server.mint(json!({ "role": "ROLE_ADMIN" })).await;
+    let player = admin.mint(json!({ "role": "ROLE_PLAYER", "gameId": game.id })).await;
+    let (seen, whole) = (game.through(&player), game.through(&admin));
+    assert_eq!(seen.call("ListTurns", json!({})).await["turns"][0]["narration"], "The pack opens.");
+    assert_eq!(seen.call("GetMedia", json!({})).await, whole.call("GetMedia", json!({})).await);
+    let portrait = json!({ "digest": digest(PORTRAIT.as_bytes()) });
+    let file = seen.call("GetMediaFile", portrait.clone()).await;
+    assert_eq!(file["content"], BASE64_STANDARD.encode(PORTRAIT));
+    assert!(other.through(&player).try_call("GetMediaFile", portrait).await.is_err());
+    let pack = player.try_call("catalog/GetMapPack", json!({ "id": "packs/moths" })).await;
+    assert_eq!(pack.unwrap_err().http, 403);
+}
+
+#[tokio::test]
 async fn a_people_file_and_an_overlay_are_also_imported_alone() {
     let (workshop, server) = (Workshop::new(), Server::start());
     write_moths(&workshop);
