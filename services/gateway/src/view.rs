@@ -12,6 +12,7 @@ const NO_GAME: &str = "(no-game)";
 /// might quote a story or a model's endpoint, so a player gets its code's general meaning.
 const TOLD_IN_FULL: &[Code] = &[
     Code::Busy,
+    Code::FightRefused,
     Code::GameChanged,
     Code::ImpossibleMove,
     Code::InvalidArgument,

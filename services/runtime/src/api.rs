@@ -53,6 +53,11 @@ impl Rpc {
     }
 }
 
+/// Reads the descriptors now. Left to the first call, every service on its way would do so in turn.
+pub(crate) fn load() {
+    LazyLock::force(&BY_PATH);
+}
+
 /// Every message and service of the API.
 pub fn pool() -> &'static DescriptorPool {
     &POOL

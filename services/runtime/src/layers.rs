@@ -19,7 +19,7 @@ use tonic::Status;
 use tower::Layer;
 
 pub use self::size::refuse_unread;
-use crate::{Error, Readiness, connect, health, limits};
+use crate::{Error, Readiness, api, connect, health, limits};
 
 /// Who can reach a service.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,7 @@ pub fn node(
     routes: Router,
     readiness: Readiness,
 ) -> Router {
+    api::load();
     let routes = if exposure == Exposure::Internal { bounded(routes) } else { routes };
     let entered = from_fn_with_state((name, exposure), context::enter).layer(routes);
     health::routes(readiness).fallback_service(entered)
