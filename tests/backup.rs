@@ -29,7 +29,7 @@ fn saved(workshop: &Workshop) -> Vec<u8> {
 }
 
 /// A game with a map pack, a layer, a translation, swipes, a checkpoint and edits, exported.
-async fn exported_game(workshop: &Workshop, server: &Server) -> Game {
+async fn exported_game(workshop: &Workshop, server: &Server, later_turns: u32) -> Game {
     let (mut manifest, _) = write_moths(workshop);
     manifest.as_object_mut().unwrap().remove("ruleset");
     workshop.write("moths/mappack.json", manifest);
@@ -51,8 +51,7 @@ async fn exported_game(workshop: &Workshop, server: &Server) -> Game {
     game.call("AddMember", json!({ "member": { "name": "Oda" } })).await;
     let renamed = json!({ "names": { "p1": "Birkhaven" } });
     game.call("SaveWorldEdits", json!({ "editsJson": renamed.to_string() })).await;
-    // More entries than one page of the export.
-    for _ in 0..33 {
+    for _ in 0..later_turns {
         game.play(&add(1)).await;
     }
     let ran = games(workshop, server, &format!("export {} --out {FILE}", game.id));
@@ -81,7 +80,8 @@ async fn plays_on(game: &Game) -> Vec<Value> {
 
 async fn moves_to(target: Server) {
     let (workshop, source) = (Workshop::new(), Server::start());
-    let game = exported_game(&workshop, &source).await;
+    // More entries than one page of the export.
+    let game = exported_game(&workshop, &source, 33).await;
     let imported = games(&workshop, &target, &format!("import {FILE}"));
     assert_eq!(imported.out, format!("imported {}\n", game.id), "{imported:?}");
     games(&workshop, &target, &format!("export {} --out again", game.id));
@@ -132,7 +132,7 @@ fn forged(file: &[u8], mut change: impl FnMut(&mut Record)) -> Vec<u8> {
 #[tokio::test]
 async fn a_damaged_file_is_refused_whole() {
     let (workshop, source, target) = (Workshop::new(), Server::start(), Server::start());
-    let game = exported_game(&workshop, &source).await;
+    let game = exported_game(&workshop, &source, 1).await;
     let file = saved(&workshop);
     let mut flipped = file.clone();
     flipped[file.len() / 2] ^= 1;
@@ -220,7 +220,7 @@ async fn an_import_is_unseen_until_it_ends_and_may_be_dropped_or_retried() {
 #[tokio::test]
 async fn an_imported_game_keeps_its_own_ruleset_where_the_library_has_another() {
     let (workshop, source, target) = (Workshop::new(), Server::start(), Server::start());
-    let game = exported_game(&workshop, &source).await;
+    let game = exported_game(&workshop, &source, 1).await;
     let mut rival = sample("ruleset");
     rival["name"] = "Another".into();
     let rival = json!({ "id": target.import(&rival).await });
@@ -240,7 +240,7 @@ async fn an_imported_game_keeps_its_own_ruleset_where_the_library_has_another() 
 #[tokio::test]
 async fn games_are_managed_in_a_data_folder_for_each_tenant_apart() {
     let (workshop, server) = (Workshop::new(), Server::start());
-    let id = exported_game(&workshop, &server).await.id;
+    let id = exported_game(&workshop, &server, 1).await.id;
     let again = games(&workshop, &server, &format!("import {FILE}"));
     assert!(again.exit == 1 && again.err.contains("game-exists"), "{again:?}");
     assert_eq!(games(&workshop, &server, &format!("import {FILE} --new-id --name Copy")).exit, 0);

@@ -27,9 +27,13 @@ pub fn write_moths(workshop: &Workshop) -> (Value, String) {
         "worlds": [{ "id": "road", "file": "world.json", "story": "story.json" }],
         "music": [{ "id": "dusk", "file": "dusk.ogg" }],
     });
+    // Without its fights, which every check has a note on.
+    let mut ruleset = sample("ruleset");
+    ruleset.as_object_mut().unwrap().remove("combat");
+    ruleset["catalogs"].as_array_mut().unwrap().retain(|catalog| catalog["holds"] != "creatures");
     workshop
         .write("moths/mappack.json", &manifest)
-        .write("moths/ruleset.json", sample("ruleset"))
+        .write("moths/ruleset.json", ruleset)
         .write("moths/world.json", sample("world"))
         .write("moths/story.json", counting_story())
         .write("moths/people.json", people)
