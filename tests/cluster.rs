@@ -34,8 +34,7 @@ async fn a_turn_outlives_the_death_of_any_service() {
             game.commit(&token, &reply).await.unwrap_err().kind(),
             ("unavailable", "unavailable")
         );
-        let readiness = cluster.http.get(format!("{}/readyz", cluster.url)).send().await.unwrap();
-        assert_eq!(readiness.text().await.unwrap(), format!("waiting for {service}\n"));
+        cluster.until_readiness_is(&format!("waiting for {service}")).await;
 
         cluster.revive(service);
         assert_eq!(game.commit(&token, &reply).await.unwrap()["game"]["flags"]["count"], turn);

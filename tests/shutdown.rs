@@ -1,7 +1,5 @@
 //! How a server stops, and how it sheds what it cannot take.
 
-use std::time::Duration;
-
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -31,19 +29,13 @@ async fn status(server: &Client, path: &str) -> Option<u16> {
     Some(server.http.get(format!("{}{path}", server.url)).send().await.ok()?.status().as_u16())
 }
 
-async fn until_no_longer_ready(server: &Client) {
-    while status(server, "/readyz").await == Some(200) {
-        tokio::time::sleep(Duration::from_millis(10)).await;
-    }
-}
-
 #[tokio::test]
 async fn a_draining_server_is_alive_and_serves_but_is_not_ready() {
     let server = Server::with(&[("LOREMESH_SHUTDOWN__DRAIN_MS", "600000")]);
     let health = |flags: &str| Workshop::new().run(&format!("health {}{flags}", server.url)).exit;
     assert_eq!(health(""), 0);
     server.process.signal("TERM");
-    until_no_longer_ready(&server).await;
+    server.until_readiness_is("shutting down").await;
     assert_eq!(status(&server, "/readyz").await, Some(503));
     assert_eq!([health(""), health(" --live")], [1, 0]);
     server.create(json!({})).await;
@@ -99,5 +91,17 @@ async fn watchers_hold_no_calls_slot_are_bounded_and_are_told_of_a_stop() {
     gateway.stop();
     for mut watcher in watchers {
         assert_eq!(watcher.rest().await.1, "unavailable");
+    }
+}
+
+#[tokio::test]
+async fn a_gateway_is_ready_while_any_replica_of_each_service_is() {
+    let mut mesh = Replicas::start(2, &[("LOREMESH_SHUTDOWN__DRAIN_MS", "600000")]);
+    let (client, _gateway) = mesh.gateway(&[]);
+    for (index, gateway_says) in [(0, "ready"), (1, "waiting for world")] {
+        let replica = mesh.replica("world", index);
+        replica.signal("TERM");
+        Client::new(&replica.url).until_readiness_is("shutting down").await;
+        client.until_readiness_is(gateway_says).await;
     }
 }

@@ -72,6 +72,20 @@ impl Client {
         self.try_call(call, request).await.unwrap_or_else(|refusal| panic!("{call}: {refusal:?}"))
     }
 
+    /// On a busy machine, a service that is well may miss a probe.
+    pub async fn until_readiness_is(&self, wanted: &str) {
+        let mut said = String::new();
+        for _ in 0..100 {
+            let answer = self.http.get(format!("{}/readyz", self.url)).send().await.unwrap();
+            said = answer.text().await.unwrap();
+            if said.trim_end() == wanted {
+                return;
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        }
+        panic!("/readyz says {said:?}, and not {wanted:?}");
+    }
+
     pub async fn try_import(&self, content: impl AsRef<[u8]>) -> Result<Value, Refusal> {
         self.try_call(
             "catalog/ImportFile",

@@ -68,6 +68,10 @@ impl Replicas {
         Self { name: discovery.name, secret, discovery: Arc::new(discovery), budget }
     }
 
+    pub async fn is_any_ready(&self) -> bool {
+        self.discovery.is_any_ready().await
+    }
+
     pub async fn call(&self, mut request: Request<Body>) -> Result<Response<Body>> {
         request.headers_mut().extend(self.secret.clone().map(|secret| (MESH_SECRET, secret)));
         let deadline = Call::current().and_then(|call| call.deadline);

@@ -51,10 +51,7 @@ impl Readiness {
     /// Also needs another service to be ready.
     #[must_use]
     pub fn with_peer(self, name: &'static str, peer: Peer) -> Self {
-        self.needing(name, move || {
-            let peer = peer.clone();
-            Box::pin(async move { is_serving(peer, "").await.unwrap_or(false) })
-        })
+        self.needing(name, move || Box::pin(peer.clone().is_ready()))
     }
 
     /// Also answers health checks that name this gRPC service.

@@ -61,6 +61,14 @@ impl Peer {
         Ok(Self { transport, authorization: None })
     }
 
+    /// Whether it can serve a call just now.
+    pub(crate) async fn is_ready(self) -> bool {
+        if let Transport::Replicas(replicas) = &self.transport {
+            return replicas.is_any_ready().await;
+        }
+        crate::is_serving(self, "").await.unwrap_or(false)
+    }
+
     /// Sends `key` with every call.
     pub fn with_key(self, key: &str) -> Result<Self, InvalidHeaderValue> {
         let mut bearer = HeaderValue::try_from(format!("Bearer {key}"))?;

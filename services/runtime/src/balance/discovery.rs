@@ -7,6 +7,7 @@ use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::time::Duration;
 
 use futures_util::future::{BoxFuture, join_all};
+use futures_util::stream::{FuturesUnordered, StreamExt};
 use http::Uri;
 use http::uri::Scheme;
 use tokio::sync::{Mutex, OnceCell};
@@ -76,6 +77,21 @@ impl Discovery {
         let first = self.turn.fetch_add(1, Ordering::Relaxed).checked_rem(choice.len())?;
         choice.rotate_left(first);
         choice.into_iter().min_by_key(|replica| replica.running()).cloned()
+    }
+
+    /// Asks them all, so that one which is on its way out does not speak for the rest.
+    pub async fn is_any_ready(self: &Arc<Self>) -> bool {
+        self.start().await;
+        let mut probes = FuturesUnordered::new();
+        for replica in self.replicas().iter() {
+            probes.push(replica.clone().probe());
+        }
+        while let Some(is_ready) = probes.next().await {
+            if is_ready {
+                return true;
+            }
+        }
+        false
     }
 
     /// Looks the names up again. One that fails keeps the replicas that it had.

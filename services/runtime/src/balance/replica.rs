@@ -75,7 +75,7 @@ impl Replica {
     }
 
     /// Asks whether it is ready. Only this brings it into use, at first or after a failure.
-    pub async fn probe(self: Arc<Self>) {
+    pub async fn probe(self: Arc<Self>) -> bool {
         let transport = service_fn(|request: Request<Body>| {
             let replica = self.clone();
             async move {
@@ -87,6 +87,7 @@ impl Replica {
         let answer = timeout(PROBE_TIME, health.check(HealthCheckRequest::default())).await;
         let is_up = matches!(answer, Ok(Ok(it)) if it.get_ref().status() == ServingStatus::Serving);
         self.is_up.store(is_up, Relaxed);
+        is_up
     }
 
     pub async fn send(&self, outgoing: &mut Outgoing) -> Result<Response<Body>, Failure> {
