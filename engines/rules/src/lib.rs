@@ -10,6 +10,7 @@ mod commands;
 mod fight;
 pub mod format;
 pub mod items;
+mod lacks;
 pub mod layers;
 mod overlay;
 mod party;
@@ -24,12 +25,13 @@ mod validate;
 
 pub use catalog::list_entries;
 pub use fight::describe_fight;
+pub use lacks::Lack;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
 pub use overlay::{CheckedOverlay, Overlay, check_overlay};
 pub use party::{absorb, compare, describe, edit_party, read_sheet};
 pub use people::People;
 pub use rulebook::{CACHE_FORMAT, Rulebook};
-pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset, holds_all_of};
+pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset, files_of, holds_all_of};
 pub use sheet::view_sheet;
 pub use turn::{Pack, apply, start};
 

@@ -79,6 +79,11 @@ impl Overlay {
         serde_json::from_slice(content).map_err(damaged)
     }
 
+    /// Each item's ref, the flag that using it adds to, and how much.
+    pub fn uses(&self) -> impl Iterator<Item = (&str, &str, f64)> {
+        self.story_uses.iter().map(|it| (it.item.as_str(), it.flag.as_str(), it.add))
+    }
+
     /// What using the item with this ref does to the story, unless the overlay misfits the rules.
     pub(crate) fn use_of(&self, rules: &Definition, item: &str) -> Option<&StoryUse> {
         let found = self.story_uses.iter().find(|story_use| story_use.item == item)?;

@@ -121,6 +121,14 @@ pub fn holds_all_of(content: &[u8], other: &[u8]) -> bool {
         })
 }
 
+/// Stored `content` as its author had it: the ruleset's file, and each catalog file by its path.
+pub fn files_of(content: &[u8]) -> Result<(Vec<u8>, BTreeMap<String, Vec<u8>>), Fault> {
+    let Content::<Box<RawValue>> { ruleset, assets } =
+        serde_json::from_slice(content).map_err(damaged)?;
+    let assets = assets.iter().map(|(catalog, file)| (asset_path(catalog), file.get().into()));
+    Ok((ruleset.get().into(), assets.collect()))
+}
+
 /// The one path that a catalog's asset may have.
 pub(crate) fn asset_path(catalog: &str) -> String {
     format!("catalogs/{catalog}.json")

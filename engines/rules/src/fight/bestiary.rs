@@ -18,7 +18,7 @@ const MOST_TABLE_ROLLS: u32 = 20;
 
 /// A creature of the ruleset.
 #[derive(Clone)]
-pub(super) struct Beast<'b> {
+pub(crate) struct Beast<'b> {
     book: &'b Rulebook,
     pub reference: String,
     pub label: &'b str,
@@ -26,7 +26,7 @@ pub(super) struct Beast<'b> {
 }
 
 /// Every creature's entry, with its catalog's id.
-pub(super) fn entries(book: &Rulebook) -> impl Iterator<Item = (&str, &Entry)> + Clone {
+pub(crate) fn entries(book: &Rulebook) -> impl Iterator<Item = (&str, &Entry)> + Clone {
     let catalogs = book.rules.catalogs.iter().filter(|catalog| catalog.holds == Holds::Creatures);
     catalogs.flat_map(|catalog| catalog.entries().iter().map(|entry| (catalog.id.as_str(), entry)))
 }

@@ -3,7 +3,7 @@
 //! A foe's numbers are in the fight's state. A member's are on their sheet, so that a fight leaves
 //! its wounds behind.
 
-mod bestiary;
+pub(crate) mod bestiary;
 mod body;
 mod bout;
 mod death_saves;

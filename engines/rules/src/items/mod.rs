@@ -39,7 +39,7 @@ use crate::layers::Narrowing;
 /// What play needs to know of a ruleset's items under its layers, worked out once.
 #[derive(Debug)]
 pub(crate) struct Goods {
-    names: names::Names,
+    pub names: names::Names,
     pub mint: money::Mint,
     shelves: market::Shelves,
 }

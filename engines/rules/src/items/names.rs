@@ -78,7 +78,7 @@ struct Known {
 
 /// Every name of every item and coin. The numbers are places in `known`.
 #[derive(Debug, Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     known: Vec<Known>,
     /// Folded labels, and after them aliases.
     by_name: BTreeMap<String, Vec<usize>>,

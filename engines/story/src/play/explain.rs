@@ -110,7 +110,7 @@ impl<'s> Watch<'s> {
 
     /// Why an event did not fire though it had all that it needs.
     fn crowded_out(&self, story: &Story<'_>, occasion: &Occasion<'_>) -> (Verdict, String) {
-        let fired = story.memory.fired.iter().filter_map(|id| story.script.events.get(id));
+        let mut fired = story.memory.fired.iter().filter_map(|id| story.script.events.get(id));
         let quiet = fired.clone().find(|it| is_quiet(it) && !occasion.is_ready(story, self.event));
         if let Some(rival) = quiet {
             let summary = format!(
@@ -120,7 +120,7 @@ impl<'s> Watch<'s> {
             );
             return (Verdict::Outranked, summary);
         }
-        let summary = match (story.ending(), fired.last()) {
+        let summary = match (story.ending(), fired.next_back()) {
             (Some(ending), Some(last)) => {
                 format!(
                     "It was ready, but {:?} ended the story with {:?}.",

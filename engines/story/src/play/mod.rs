@@ -24,4 +24,5 @@ pub use fights::preview;
 pub use mark::mark;
 pub use open::open;
 pub use session::{next_session, start};
+pub use triggers::LONGEST_CASCADE;
 pub use view::describe;

@@ -10,7 +10,7 @@ use crate::script::{Event, Trigger};
 use crate::words::Found;
 
 /// The most events that the engine fires on one turn.
-pub(super) const LONGEST_CASCADE: usize = 32;
+pub const LONGEST_CASCADE: usize = 32;
 
 /// All that triggers look at, besides the story's own state.
 pub(super) struct Occasion<'a> {
