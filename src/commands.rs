@@ -13,6 +13,7 @@ pub mod playtest;
 pub mod rules;
 pub mod serve;
 mod storage;
+pub mod story;
 pub mod world;
 
 use std::fmt::Display;

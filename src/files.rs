@@ -146,7 +146,16 @@ impl Input {
     }
 
     fn authored(&self, ruleset: Option<&Ruleset>) -> Result<(Kind, Authored)> {
-        let Inspection { kind, checked } = self.inspect(None, ruleset);
+        self.authored_in(None, ruleset)
+    }
+
+    /// What the file is, if it passes its checks against these.
+    pub fn authored_in(
+        &self,
+        world: Option<&Gazetteer>,
+        ruleset: Option<&Ruleset>,
+    ) -> Result<(Kind, Authored)> {
+        let Inspection { kind, checked } = self.inspect(world, ruleset);
         Ok((kind, self.accept(checked)?))
     }
 }

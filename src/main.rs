@@ -34,6 +34,9 @@ enum Command {
     /// Look into a ruleset, translate it or publish it
     #[command(subcommand)]
     Rules(commands::rules::Command),
+    /// Find what a story can never reach, solve it, draw it, or ask why an event did not fire
+    #[command(subcommand)]
+    Story(commands::story::Command),
     /// Generate, read and edit worlds
     #[command(subcommand)]
     World(commands::world::Command),
@@ -67,6 +70,7 @@ async fn main() -> ExitCode {
         Command::Games(arguments) => commands::games::run(arguments).await,
         Command::Migrate(arguments) => commands::migrate::run(arguments).await,
         Command::Rules(command) => commands::rules::run(command),
+        Command::Story(command) => commands::story::run(command).await,
         Command::World(command) => commands::world::run(command),
         Command::Playtest(arguments) => commands::playtest::run(arguments).await,
     };

@@ -28,6 +28,7 @@ mod one_port;
 mod packages;
 mod party;
 mod players;
+mod playtest_tools;
 #[cfg(unix)]
 mod replicas;
 mod ruleset_cache;
@@ -35,6 +36,7 @@ mod shop;
 #[cfg(unix)]
 mod shutdown;
 mod stories;
+mod story_tools;
 mod table;
 #[cfg(unix)]
 mod telemetry;

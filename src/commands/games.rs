@@ -1,5 +1,6 @@
 //! `loremesh games`
 
+mod playtest;
 mod transfer;
 
 use std::path::PathBuf;

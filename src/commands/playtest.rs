@@ -1,13 +1,14 @@
 //! `loremesh playtest`
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use loremesh_runtime::Peer;
-use loremesh_runtime::settings::{HttpUrl, Settings};
+use loremesh_runtime::settings::HttpUrl;
 
+use crate::Outcome;
 use crate::files::Input;
-use crate::{Outcome, mesh, playtest};
+use crate::playtest::{self, Tallies, junit};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,6 +20,12 @@ pub struct Arguments {
     /// The key to send to the server
     #[arg(long, env = "LOREMESH_KEY", hide_env_values = true)]
     key: Option<String>,
+    /// List the events, endings, cutscenes, fights and quests that no playtest reached
+    #[arg(long)]
+    coverage: bool,
+    /// Write the results to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
 }
 
 pub async fn run(arguments: Arguments) -> Result<Outcome> {
@@ -26,34 +33,34 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
     let gateway = match &arguments.server {
         Some(server) => super::client::connect(server, arguments.key.as_deref())?,
         None => {
-            scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-            Peer::local(
-                mesh::whole(&Settings { data: Some(scratch.path().into()), ..Settings::default() })
-                    .await?,
-            )
+            scratch = playtest::throw_away_mesh().await?;
+            scratch.0.clone()
         }
     };
 
-    let mut failed = 0;
+    let (mut cases, mut tallies) = (Vec::new(), arguments.coverage.then(Tallies::default));
     for path in &arguments.files {
-        let mut name = path.display().to_string();
+        let (file, mut title, started) = (path.display().to_string(), None, Instant::now());
         let played = async {
             let input = Input::read(path)?;
             let test = input.accept(playtest::read(&input.bytes))?;
-            name.extend(test.name.iter().map(|title| format!(": {title}")));
-            playtest::play(&input, test, gateway.clone()).await
+            title.clone_from(&test.name);
+            playtest::play(&input, test, gateway.clone(), tallies.as_mut()).await
         };
-        match played.await {
-            Ok(()) => super::print(format!("ok      {name}"))?,
-            Err(why) => {
-                failed += 1;
-                super::print(format!(
-                    "FAILED  {name}\n  {}",
-                    format!("{why:#}").replace('\n', "\n  ")
-                ))?;
-            }
-        }
+        let failure = played.await.err().map(|why| format!("{why:#}"));
+        let name = title.as_ref().map_or(file.clone(), |title| format!("{file}: {title}"));
+        super::print(match &failure {
+            None => format!("ok      {name}"),
+            Some(why) => format!("FAILED  {name}\n  {}", why.replace('\n', "\n  ")),
+        })?;
+        cases.push(junit::Case { file, title, took: started.elapsed(), failure });
     }
-    super::print(format!("{} passed, {failed} failed", arguments.files.len() - failed))?;
+    tallies.iter().flat_map(Tallies::report).try_for_each(super::print)?;
+    let failed = cases.iter().filter(|case| case.failure.is_some()).count();
+    super::print(format!("{} passed, {failed} failed", cases.len() - failed))?;
+    if let Some(path) = &arguments.junit {
+        std::fs::write(path, junit::report(&cases))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
     Ok(Outcome::fine_if(failed == 0))
 }

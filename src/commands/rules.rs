@@ -51,10 +51,10 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Book {
     /// A ruleset, or a package
-    ruleset: PathBuf,
+    pub ruleset: PathBuf,
     /// A layer's id, or the path of a layer file
     #[arg(long = "layer", value_name = "ID or FILE")]
-    layers: Vec<String>,
+    pub layers: Vec<String>,
 }
 
 impl Book {
@@ -63,7 +63,7 @@ impl Book {
         Ok(Rulebook::resolve(&ruleset, &choice)?)
     }
 
-    fn read(self, lenient: bool) -> Result<(Ruleset, Choice)> {
+    pub fn read(self, lenient: bool) -> Result<(Ruleset, Choice)> {
         let ruleset = Input::read(&self.ruleset)?.ruleset()?;
         let (files, layers): (Vec<_>, _) =
             self.layers.into_iter().partition(|layer| names_a_file(layer));

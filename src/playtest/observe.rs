@@ -61,7 +61,7 @@ pub async fn observe(table: &mut Table, expect: &Expect) -> Result<Value> {
     }))
 }
 
-fn flag(value: prost_types::Value) -> Value {
+pub fn flag(value: prost_types::Value) -> Value {
     match value.kind {
         Some(Kind::BoolValue(value)) => value.into(),
         Some(Kind::NumberValue(value)) => number(value),

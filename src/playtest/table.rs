@@ -138,6 +138,12 @@ impl Table {
         Ok(self.client.get_fight(read).await?.into_inner().fight)
     }
 
+    /// The game's script; empty if it has none.
+    pub async fn story(&mut self) -> Result<String> {
+        let read = GetStoryRequest { game_id: self.game.id.clone() };
+        Ok(self.client.get_story(read).await?.into_inner().story_json)
+    }
+
     /// Deletes the game.
     pub async fn clear(mut self) -> Result<()> {
         self.client

@@ -25,19 +25,27 @@ pub struct Roller {
     generator: ChaCha8Rng,
     script: VecDeque<u32>,
     misfit: Option<MisfitFace>,
+    /// Kept only by a stream that takes a script.
+    thrown: Option<Vec<u32>>,
 }
 
 impl Roller {
     /// The stream called `stream` under `seed`.
     pub fn new(seed: u64, stream: &str) -> Self {
         let key = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(stream).finalize();
-        Self { generator: ChaCha8Rng::from_seed(key.into()), script: VecDeque::new(), misfit: None }
+        Self {
+            generator: ChaCha8Rng::from_seed(key.into()),
+            script: VecDeque::new(),
+            misfit: None,
+            thrown: None,
+        }
     }
 
     /// Makes the next dice show these faces.
     #[must_use]
     pub fn scripted(mut self, faces: impl IntoIterator<Item = u32>) -> Self {
         self.script.extend(faces);
+        self.thrown.get_or_insert_default();
         self
     }
 
@@ -46,6 +54,17 @@ impl Roller {
         if sides <= 1 {
             return 1;
         }
+        let face = self.next_face(sides);
+        self.thrown.iter_mut().for_each(|thrown| thrown.push(face));
+        face
+    }
+
+    /// The script that would repeat a [`scripted`](Self::scripted) stream's rolls so far.
+    pub fn thrown(&self) -> &[u32] {
+        self.thrown.as_deref().unwrap_or_default()
+    }
+
+    fn next_face(&mut self, sides: u32) -> u32 {
         let Some(face) = self.script.pop_front() else {
             // The high half of the product is off from uniform by under 2^-32.
             let scaled = u128::from(self.generator.next_u64()) * u128::from(sides);
@@ -105,6 +124,7 @@ mod tests {
         let mut roller = Roller::new(1, "checks").scripted([4, 3, 9]);
         assert_eq!([roller.die(1), roller.die(6)], [1, 4]);
         assert_eq!(roller.weighted(&[2, 0, 5], |weight| *weight), Some(&5));
+        assert_eq!(roller.thrown(), [4, 3]);
         assert_eq!(roller.finish(), Ok(vec![9]));
     }
 

@@ -139,6 +139,7 @@ pub fn apply(
     });
     let is_held = party.state.fight.as_ref().is_some_and(|fight| fight.held_ground.is_some());
     Ok(ApplyResponse {
+        thrown: roller.thrown().to_vec(),
         dice: roller
             .finish()
             .map_err(|misfit| Fault::new(Code::InvalidArgument, misfit.to_string()))?,

@@ -4,6 +4,7 @@
 //! SHA-256 of all that came before. A record is its length in four bytes, then an `ArchiveRecord`.
 //! Numbers are big-endian.
 
+mod line;
 mod tree;
 
 use futures_util::stream::{self, Stream, StreamExt};
@@ -15,6 +16,7 @@ use loremesh_runtime::{Error, Result};
 use prost::Message;
 use sha2::{Digest, Sha256};
 
+pub use self::line::Line;
 pub(crate) use self::tree::Tree;
 
 const MAGIC: &[u8] = b"loremesh-game\n";

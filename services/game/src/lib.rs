@@ -31,6 +31,7 @@ use loremesh_store::{Db, Location};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
 
+pub use crate::archive::Line;
 use crate::evaluators::Evaluators;
 use crate::narrator::Narrator;
 pub use crate::store::SCHEMA;

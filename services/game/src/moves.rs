@@ -33,7 +33,7 @@ impl Moved {
     /// that an edit rerolls nothing.
     pub fn to_edited(position: Position) -> Self {
         let Entry { states, carry, .. } = position.entry.clone();
-        Self::to_child(position, states, carry)
+        Self::to_child(position, states, Carry { played: None, ..carry })
     }
 
     pub fn change(&self) -> Change<'_> {

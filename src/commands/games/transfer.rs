@@ -20,6 +20,9 @@ pub struct Export {
     /// By default a new file here, named after the game's id
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write the line of play as a playtest, with its documents. --out is then a new folder
+    #[arg(long)]
+    playtest: bool,
 }
 
 #[derive(clap::Args)]
@@ -34,7 +37,10 @@ pub struct Import {
 }
 
 /// An earlier export stays in place until all of this one is on the disk.
-pub async fn export(games: &mut Games, Export { id, out }: Export) -> Result<()> {
+pub async fn export(games: &mut Games, Export { id, out, playtest }: Export) -> Result<()> {
+    if playtest {
+        return super::playtest::export(games, id, out).await;
+    }
     let mut parts = ask(games.export_game(ExportGameRequest { game_id: id.clone() })).await?;
     let path = out.clone().unwrap_or_else(|| format!("{id}.loremesh-game").into());
     let unwritable = || format!("cannot write {}", path.display());

@@ -67,6 +67,9 @@ impl Games {
             story_digest: pins.story_digest,
         };
 
+        let (party, scene_map_json) = (request.party.clone(), request.scene_map_json.clone());
+        let kind = Some(played::Kind::Start(PlayedStart { party, scene_map_json }));
+        let played = Some(Played { kind, dice: Vec::new() });
         let start = story::v1::StartRequest {
             story: Some(game.story_pin()),
             choice: request.intro,
@@ -101,7 +104,13 @@ impl Games {
             id: ROOT_ENTRY,
             lineage: Lineage::default(),
             states: States { story: story.state, world: world.state, rules: rules.state },
-            carry: Carry { seed, venue: world.venue, party: rules.party, ..Carry::default() },
+            carry: Carry {
+                seed,
+                venue: world.venue,
+                party: rules.party,
+                played,
+                ..Carry::default()
+            },
         };
         Ok((game, root, story.defined_intro))
     }

@@ -180,7 +180,12 @@ impl Games {
         once: &Once,
         respond: impl FnOnce(Option<Game>, Option<Trip>) -> R,
     ) -> Result<R> {
-        let (carry, states) = (parent.child_carry(), &parent.entry.states);
+        let verb = match &act {
+            Act::Walk(goal) => Some(played::Kind::Walk(goal.clone())),
+            Act::EnterMap(enters) => Some(played::Kind::EnterMap(*enters)),
+            _ => None,
+        };
+        let (carry, states) = (parent.child_carry_by(verb), &parent.entry.states);
         let acted = self.try_act(&parent, act).await?;
         if acted.state == states.world {
             let game = self.evaluators.describe(&parent.game, &parent.entry).await?;

@@ -1,6 +1,6 @@
 //! Carrying a game into its next game session, which is an entry and goes back like a turn.
 
-use loremesh_proto::game::v1::{StartNextSessionRequest, StartNextSessionResponse, States};
+use loremesh_proto::game::v1::{StartNextSessionRequest, StartNextSessionResponse, States, played};
 use loremesh_proto::story::v1::NextSessionRequest;
 use loremesh_runtime::Result;
 
@@ -20,7 +20,7 @@ impl Games {
             let next = NextSessionRequest { state: parent.entry.states.story.clone() };
             let story = self.evaluators.story().next_session(next).await?.into_inner().state;
             let states = States { story, ..parent.entry.states.clone() };
-            let mut carry = parent.child_carry();
+            let mut carry = parent.child_carry_by(Some(played::Kind::NextSession(true)));
             carry.past_sessions = carry.past_sessions.saturating_add(1);
 
             let mut moved = Moved::to_child(parent, states, carry);

@@ -98,7 +98,12 @@ impl Games {
         }
         let attempt = async {
             let parent = self.store.head(key).await?;
-            let mut carry = parent.child_carry();
+            let switch = (command.get("action") == Some("switch")).then(|| PlayedSwitch {
+                who: command.get("who").unwrap_or_default().to_owned(),
+                item: command.get("item").unwrap_or_default().to_owned(),
+                on: command.get("state") == Some("on"),
+            });
+            let mut carry = parent.child_carry_by(switch.map(played::Kind::SwitchItem));
             let apply = ApplyRequest {
                 ruleset: parent.game.setup.ruleset.clone(),
                 state: parent.entry.states.rules.clone(),

@@ -1,7 +1,7 @@
 //! The entries of a game's tree, and the states that they name by hash.
 
 use loremesh_diagnostics::Code;
-use loremesh_proto::game::v1::{ArchivedEntry, Carry, Lineage, States};
+use loremesh_proto::game::v1::{ArchivedEntry, Carry, Lineage, Played, States, played};
 use loremesh_runtime::{Error, Result};
 use loremesh_store::{Row, Statement, Transaction};
 use prost::Message;
@@ -46,7 +46,12 @@ impl Position {
     pub fn child_carry(&self) -> Carry {
         let seed =
             loremesh_dice::derive_seed(self.entry.carry.seed, &format!("child {}", self.children));
-        Carry { seed, ..self.entry.carry.clone() }
+        Carry { seed, played: None, ..self.entry.carry.clone() }
+    }
+
+    /// The same, for an entry that a playtest has a verb for.
+    pub fn child_carry_by(&self, kind: Option<played::Kind>) -> Carry {
+        Carry { played: Some(Played { kind, dice: Vec::new() }), ..self.child_carry() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A defined intro: a first turn that no GM writes, that fires nothing and takes no time.
 
-use loremesh_proto::game::v1::{Draft, Lineage, Part, StoredTurn, part};
+use loremesh_proto::game::v1::{Carry, Draft, Lineage, Part, StoredTurn, part};
 
 use super::telling::tell;
 use crate::store::{Entry, GameRow, Position};
@@ -13,7 +13,8 @@ pub(crate) fn introduce(game: &mut GameRow, root: &Entry, text: String) -> (Entr
         Lineage { parent, turn_count: 1, previous_turn: 0, latest_turn: id, latest_reply: id };
     let reply = vec![Part { kind: Some(part::Kind::Prose(text)) }];
     let turn = StoredTurn { reply, intro: true, ..StoredTurn::default() };
-    (Entry { id, lineage, ..root.clone() }, turn)
+    let carry = Carry { played: None, ..root.carry.clone() };
+    (Entry { id, lineage, states: root.states.clone(), carry }, turn)
 }
 
 /// The draft that tells the intro again after `parent`, word for word.

@@ -250,6 +250,7 @@ impl<'a> Route<'a> {
         fight::keep_for_story(&mut self.carry.signals, &applied.signals);
         self.for_world.extend(applied.signals);
         self.dice = applied.dice;
+        self.carry.played.get_or_insert_default().dice.extend(applied.thrown);
         Ok(applied.prompt)
     }
 

@@ -59,7 +59,14 @@ impl Slots {
             Token::Flawed { name, flaw } => Slot::Done(part::Kind::Record(refuse(&name, flaw))),
             Token::Command(command) => Slot::Open(command),
         };
-        Self(loremesh_tags::read(reply, is_routed).into_iter().map(slot).collect())
+        let written = |token: &Token| match token {
+            Token::Command(Command { name, raw, .. }) => {
+                Some(Slot::Done(part::Kind::Written(format!("[{name}:{raw}]"))))
+            }
+            _ => None,
+        };
+        let tokens = loremesh_tags::read(reply, is_routed).into_iter();
+        Self(tokens.flat_map(|token| written(&token).into_iter().chain([slot(token)])).collect())
     }
 
     /// The story's opening text.

@@ -54,7 +54,10 @@ pub(crate) fn tell(turn: &StoredTurn) -> Telling {
                 Segment { kind: Some(segment::Kind::Page(page.clone())) }
             }
             part::Kind::Record(Record { segment: Some(segment), .. }) => segment.clone(),
-            part::Kind::Record(_) | part::Kind::Reasoning(_) | part::Kind::Emphasis(_) => continue,
+            part::Kind::Record(_)
+            | part::Kind::Reasoning(_)
+            | part::Kind::Emphasis(_)
+            | part::Kind::Written(_) => continue,
         };
         segments.extend(prose_segment(std::mem::take(&mut prose)).into_iter().chain([shown]));
     }
@@ -71,7 +74,7 @@ pub(crate) fn spoken_text(turn: &StoredTurn) -> String {
 pub(crate) fn is_blank(turn: &StoredTurn) -> bool {
     kinds(&turn.opening).chain(kinds(&turn.reply)).all(|kind| match kind {
         part::Kind::Prose(text) => text.trim().is_empty(),
-        part::Kind::Reasoning(_) | part::Kind::Emphasis(_) => true,
+        part::Kind::Reasoning(_) | part::Kind::Emphasis(_) | part::Kind::Written(_) => true,
         part::Kind::Record(_) | part::Kind::Page(_) => false,
     })
 }
@@ -94,6 +97,7 @@ fn text(turn: &StoredTurn, with_reasoning: bool) -> String {
         match kind {
             part::Kind::Reasoning(_) if !with_reasoning => {}
             part::Kind::Record(record) if record.text.is_empty() => continue,
+            part::Kind::Written(_) => continue,
             part::Kind::Prose(said) | part::Kind::Reasoning(said) | part::Kind::Emphasis(said) => {
                 text.push_str(said)
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use loremesh_diagnostics::Code;
-use loremesh_proto::game::v1::{Carry, States};
+use loremesh_proto::game::v1::{Carry, States, played};
 use loremesh_proto::rules::v1::Phase;
 use loremesh_proto::story::v1::PreviewRequest;
 use loremesh_proto::turn::v1::{Command, Origin, Record, Signal, signal};
@@ -39,9 +39,9 @@ impl<'a> Route<'a> {
             evaluators,
             game,
             phase: Phase::Reply,
+            carry: parent.child_carry_by(Some(played::Kind::FightStep(command.clone()))),
             slots: Slots::of_opening(vec![command.into()]),
             states: entry.states.clone(),
-            carry: parent.child_carry(),
             dice,
             story_facts: evaluators.story_now(game, &entry.states, &entry.carry).await?.facts,
             for_world: Vec::new(),

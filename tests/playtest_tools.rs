@@ -1,0 +1,95 @@
+//! Coverage, reports for CI, and playtests made of played games.
+
+use loremesh_analysis::testing::WORLD;
+use serde_json::{Value, json};
+
+use crate::support::{SAMPLE_RULESET, Server, Workshop, add, counting_story};
+
+fn read(workshop: &Workshop, path: &str) -> String {
+    std::fs::read_to_string(workshop.0.path().join(path)).unwrap()
+}
+
+#[test]
+fn coverage_adds_up_over_the_playtests_of_one_story() {
+    let scene = |id| json!({ "id": id, "kind": "beats", "beats": ["So."] });
+    let marked =
+        |id, actions| json!({ "id": id, "when": { "on": "gm" }, "gm": true, "do": actions });
+    let if_done = json!([{ "flag": "done", "is": "=", "value": true }]);
+    let story = json!({
+        "storyVersion": 1,
+        "flags": [{ "id": "done", "kind": "bool", "initial": false, "quest": { "title": "Q", "text": "Do." } }],
+        "cutscenes": [scene("always"), scene("later")],
+        "events": [
+            marked("left", json!([{ "cutscene": "always" }, { "cutscene": "later", "if": if_done }])),
+            marked("right", json!([{ "set": "done", "value": true }])),
+            marked("back", json!([{ "tell": "Back." }])),
+        ],
+    });
+    let workshop = Workshop::new();
+    workshop.write("story.json", story);
+    for id in ["left", "right"] {
+        let steps = [json!({ "reply": format!("[story: event=\"{id}\"]") })];
+        workshop.write(id, json!({ "playtest": 1, "story": "story.json", "steps": steps }));
+    }
+    let ran = workshop.run("playtest left right --coverage");
+    let expected = "story.json: reached 4 of 6\n  not reached: event back\n  not reached: cutscene later\n2 passed";
+    assert!(ran.exit == 0 && ran.out.contains(expected), "{ran:?}");
+}
+
+#[test]
+fn a_junit_report_holds_each_result_as_text() {
+    let workshop = Workshop::new();
+    let test = |name, turn| json!({ "playtest": 1, "name": name, "steps": [{ "reply": "So.", "expect": { "turn": turn } }] });
+    workshop.write("good", test("Fine", 1)).write("bad", test("<\"R&D\">\u{1}", 2));
+    assert_eq!(workshop.run("playtest good bad missing --junit out.xml").exit, 1);
+    let report = read(&workshop, "out.xml");
+    assert!(report.contains(r#"<testsuite name="playtests" tests="3" failures="2""#), "{report}");
+    assert!(
+        report.contains("name=\"&#60;&#34;R&#38;D&#34;&#62;\u{fffd}\" classname=\"bad\""),
+        "{report}"
+    );
+    assert!(report.contains(r#"<failure message="step 1: turn">"#), "{report}");
+}
+
+#[tokio::test]
+async fn a_played_game_becomes_a_playtest_with_its_dice_and_its_walks() {
+    let server = Server::start();
+    let mut story = counting_story();
+    story["intro"] = json!({ "mode": "defined", "text": "It is raining." });
+    let arrival = json!({ "id": "there", "when": { "on": "arrive", "place": "p2" }, "do": [{ "tell": "Dunlow." }] });
+    story["events"].as_array_mut().unwrap().push(arrival);
+    let mut world: Value = serde_json::from_str(WORLD).unwrap();
+    world["story"] = story;
+    let setup = json!({ "rulesetId": SAMPLE_RULESET, "worldId": server.import(&world).await, "party": [{ "name": "Oda" }] });
+    let game = server.create(setup).await;
+    let skill = crate::support::sample("ruleset")["sheet"]["skills"][0]["id"].take();
+    let checks = format!("**[skill_check: skill={skill} dc='10']** ").repeat(4);
+
+    // A second telling rolls other dice than a playtest's first would.
+    game.play(&add(7)).await;
+    game.regenerate(&format!("{checks}{}", add(2))).await;
+    game.call("Walk", json!({ "to": { "placeId": "p2" } })).await;
+    game.call("StartFight", json!({ "creatures": ["Eel, large"] })).await;
+    game.call("StepFight", json!({ "damage": { "target": "Oda", "amount": "1d4" } })).await;
+    game.call("StepFight", json!({ "outcome": "flee" })).await;
+    game.call("SetClock", json!({ "timeOfDay": "night" })).await;
+    game.call("StartNextSession", json!({})).await;
+    game.play(&checks).await;
+
+    let workshop = Workshop::new();
+    let export =
+        format!("games export {} --playtest --out played --server {}", game.id, server.url);
+    let ran = workshop.run(&export);
+    assert_eq!((ran.exit, ran.err.as_str()), (0, ""));
+    let mut test: Value =
+        serde_json::from_str(&read(&workshop, "played/game.playtest.json")).unwrap();
+    assert_eq!(test["steps"][1], json!({ "walk": "p2" }));
+    assert_eq!(test["steps"][7]["expect"]["fired"], json!(["there"]));
+    assert_eq!(test["steps"][8]["expect"]["flags"], json!({ "count": 2 }));
+    assert_eq!(workshop.run("playtest played/game.playtest.json").exit, 0);
+
+    test["steps"][0]["dice"] = json!([1, 1, 1, 1]);
+    workshop.write("played/other.json", test);
+    assert_eq!(workshop.run("playtest played/other.json").exit, 1);
+    assert!(workshop.run(&export).err.contains("cannot make the folder played"));
+}
