@@ -9,10 +9,12 @@ fn check_tells_each_kind_and_points_at_each_fault() {
     let folder = Workshop::new();
     folder.write("a", sample("ruleset")).write("b", sample("world")).write("c", sample("story"));
     let fine = folder.run("check a b c --world b");
-    assert_eq!(
-        (fine.exit, fine.out.as_str()),
-        (0, "a: ruleset, fine\nb: world, fine\nc: story, fine\n")
-    );
+    let verdicts = [
+        "a: ruleset, fine, with 1 warning",
+        "b: world, fine",
+        "c: story, fine; needs Capability API 1.371, for an adjustment's calls or levels",
+    ];
+    assert_eq!((fine.exit, fine.out.lines().collect()), (0, verdicts.to_vec()));
 
     folder.write("d", "{\"storyVersion\": 1,\n \"flgs\": []}");
     let refused = folder.run("check d missing --json");

@@ -51,7 +51,7 @@ async fn the_next_session_keeps_what_happened_and_is_counted_once() {
     assert_eq!([&played["game"]["session"], &played["turn"]["number"]], [2, 2]);
     assert_eq!(
         (&played["game"]["flags"]["count"], &played["turn"]["fired"]),
-        (&json!(3.0), &json!([]))
+        (&json!(3), &json!([]))
     );
     assert_eq!(game.call("Rewind", json!({ "turn": 1 })).await["game"]["session"], 1);
 }

@@ -79,7 +79,8 @@ async fn a_version_gains_catalog_files_that_were_missing_and_loses_none() {
         );
         let game = server.create(json!({ "rulesetId": "lantern-road" })).await;
         assert_eq!(
-            game.call("ListCatalogEntries", json!({})).await["entries"] != json!([]),
+            game.call("ListCatalogEntries", json!({ "catalog": "goods" })).await["entries"]
+                != json!([]),
             has_goods
         );
     }

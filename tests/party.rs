@@ -167,7 +167,8 @@ async fn what_a_layer_removed_still_shows_and_every_misfit_is_noted() {
     let server = Server::start();
     let mut ruleset = ruleset();
     ruleset["gm"]["sheetSummary"] = json!({ "fields": ["calling"] });
-    ruleset["items"]["lootTables"] = json!([{ "id": "odd_lot", "label": "Odd lot", "entries": [{ "filter": { "rarity": "fine" } }] }]);
+    let lot = json!({ "id": "odd_lot", "label": "Odd lot", "entries": [{ "filter": { "rarity": "fine" } }] });
+    ruleset["items"]["lootTables"].as_array_mut().unwrap().push(lot);
     let seller = &mut ruleset["items"]["market"]["sellers"][0];
     seller["stock"] = json!({ "table": "odd_lot" });
     ruleset["layers"][1]["items"] = json!({ "market": { "removeSellers": [seller["id"]] } });
