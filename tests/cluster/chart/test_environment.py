@@ -91,4 +91,5 @@ def test_the_pods_become_ready_and_pass_the_helm_test(binary, namespace, values,
 
         assert "1 passed" in finish(hooks["Pod"])
         for service in SERVICES:
-            assert api.calls_served(f"http://{node.address(pods[service], 9464)}/metrics"), service
+            page = f"http://{node.address(pods[service], 9464)}/metrics"
+            eventually(f"{service} to count its calls", partial(api.calls_served, page), seconds=30)

@@ -58,7 +58,7 @@ def test_losing_redis_fails_no_call(stack, client, play, lose, restore, layers):
     finally:
         redis.docker(restore)
     play.goes_on()
-    assert client.failures == []
+    assert not client.failures, "\n".join(client.failures)
 
 
 @pytest.mark.parametrize("service", ["game", "rules"])
@@ -98,7 +98,7 @@ def test_a_rolling_restart_fails_no_call(stack, client, play):
         assert old.inspect()["State"]["ExitCode"] == 0
         old.docker("rm")
         play.goes_on()
-    assert client.failures == []
+    assert not client.failures, "\n".join(client.failures)
 
 
 @pytest.mark.parametrize("service", ["game", "world"])
@@ -109,4 +109,4 @@ def test_added_replicas_take_calls_within_ten_seconds(stack, client, play, servi
         started = datetime.fromisoformat(replica.inspect()["State"]["StartedAt"]).timestamp()
         replica.wait_until_serving()
         assert time.time() - started < 10
-    assert client.failures == []
+    assert not client.failures, "\n".join(client.failures)
