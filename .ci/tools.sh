@@ -7,7 +7,7 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
 export PATH=$cache/python/bin:$cache/conda/bin:$cache/prometheus/usr/bin:$PATH
 
 debian_packages=(binutils chromium curl debootstrap jq openssl postgresql python3-venv redis-server shellcheck)
-conda_packages=(biome=2.4 buf docker-compose etcd grpcurl kubernetes-client=1.34 kubernetes-helm kubernetes-server=1.34)
+conda_packages=(biome=2.4 buf docker-compose etcd grpcurl kubernetes-client=1.34 kubernetes-helm kubernetes-server=1.34 typescript=5.9)
 
 # step COMMAND...: runs it under a heading that says how long the script has run.
 step() {

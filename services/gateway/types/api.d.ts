@@ -23,6 +23,8 @@ declare namespace Api {
     ChooseTilePack: { request: catalog.ChooseTilePackRequest; response: catalog.ChooseTilePackResponse };
     DrawWorld: { request: catalog.DrawWorldRequest; response: catalog.DrawWorldResponse };
     GetTilePack: { request: catalog.GetTilePackRequest; response: catalog.GetTilePackResponse };
+    GetMapPack: { request: catalog.GetMapPackRequest; response: catalog.GetMapPackResponse };
+    GetMapPackFile: { request: catalog.GetMapPackFileRequest; response: catalog.GetMapPackFileResponse };
     ListStarterKits: { request: catalog.ListStarterKitsRequest; response: catalog.ListStarterKitsResponse };
     GetBriefPrompt: { request: catalog.GetBriefPromptRequest; response: catalog.GetBriefPromptResponse };
     GenerateWorld: { request: catalog.GenerateWorldRequest; response: catalog.GenerateWorldResponse };
@@ -33,6 +35,10 @@ declare namespace Api {
     GetGame: { request: game.GetGameRequest; response: game.GetGameResponse };
     ListGames: { request: game.ListGamesRequest; response: game.ListGamesResponse };
     DeleteGame: { request: game.DeleteGameRequest; response: game.DeleteGameResponse };
+    ExportGame: { request: game.ExportGameRequest; response: game.ExportGameResponse };
+    ImportGame: { request: game.ImportGameRequest; response: game.ImportGameResponse };
+    GetMedia: { request: game.GetMediaRequest; response: game.GetMediaResponse };
+    GetMediaFile: { request: game.GetMediaFileRequest; response: game.GetMediaFileResponse };
     GetParty: { request: game.GetPartyRequest; response: game.GetPartyResponse };
     AddMember: { request: game.AddMemberRequest; response: game.AddMemberResponse };
     EditMember: { request: game.EditMemberRequest; response: game.EditMemberResponse };
@@ -44,6 +50,7 @@ declare namespace Api {
     CommitTurn: { request: game.CommitTurnRequest; response: game.CommitTurnResponse };
     CancelTurn: { request: game.CancelTurnRequest; response: game.CancelTurnResponse };
     ListTurns: { request: game.ListTurnsRequest; response: game.ListTurnsResponse };
+    StartNextSession: { request: game.StartNextSessionRequest; response: game.StartNextSessionResponse };
     PlayTurn: { request: game.PlayTurnRequest; response: game.PlayTurnResponse };
     StopTurn: { request: game.StopTurnRequest; response: game.StopTurnResponse };
     GetNarrator: { request: game.GetNarratorRequest; response: game.GetNarratorResponse };
@@ -77,8 +84,12 @@ declare namespace Api {
     SellItem: { request: game.SellItemRequest; response: game.SellItemResponse };
     MoveItem: { request: game.MoveItemRequest; response: game.MoveItemResponse };
     SwitchItem: { request: game.SwitchItemRequest; response: game.SwitchItemResponse };
+    GetFight: { request: game.GetFightRequest; response: game.GetFightResponse };
+    StartFight: { request: game.StartFightRequest; response: game.StartFightResponse };
+    StepFight: { request: game.StepFightRequest; response: game.StepFightResponse };
     GetStory: { request: game.GetStoryRequest; response: game.GetStoryResponse };
     SaveStory: { request: game.SaveStoryRequest; response: game.SaveStoryResponse };
+    ExplainEvents: { request: game.ExplainEventsRequest; response: game.ExplainEventsResponse };
     SaveWorldEdits: { request: game.SaveWorldEditsRequest; response: game.SaveWorldEditsResponse };
   }
   interface KeyService {
@@ -133,6 +144,10 @@ declare namespace Api {
     type GetDocumentResponse = { document?: catalog.Document; languages: string[]; manifestJson: string };
     type GetLanguagesRequest = Record<string, never>;
     type GetLanguagesResponse = { languages?: catalog.Languages };
+    type GetMapPackFileRequest = { id: string; version: number; digest: string };
+    type GetMapPackFileResponse = { mediaType: string; content: string };
+    type GetMapPackRequest = { id: string; version: number };
+    type GetMapPackResponse = { pack?: catalog.MapPack };
     type GetStringsRequest = { rulesetId: string; version: number; language: string };
     type GetStringsResponse = { script?: rules.Script; strings: Record<string, string> };
     type GetTilePackRequest = { family: string; builtIn: boolean };
@@ -149,6 +164,7 @@ declare namespace Api {
     type KitChoice = { id: string; json: string; scale: string };
     type LanguageCodes = { codes: string[] };
     type Languages = { language: string; others: string[] };
+    type Likeness = { portrait?: catalog.MediaFile; expressions: Record<string, catalog.MediaFile>; sprite?: catalog.MediaFile };
     type ListDocumentsRequest = { kind: string; pageSize: number; pageToken: string; language: string };
     type ListDocumentsResponse = { documents: catalog.Document[]; nextPageToken: string };
     type ListIndexesRequest = Record<string, never>;
@@ -162,6 +178,9 @@ declare namespace Api {
     type ListTileChoicesRequest = Record<string, never>;
     type ListTileChoicesResponse = { choices: catalog.TileChoice[] };
     type Listing = { id: string; version: string; name: string; description: string; indexUrl: string; sha256: string; bytes: string; languages: string[]; iconUrl: string; documentationUrl: string; installedVersion: string; obstacle: string };
+    type MapPack = { id: string; version: number; name: string; description: string; capabilityApi: string; worldIds: string[]; rulesetId: string; rulesetVersion: number; media?: catalog.Media };
+    type Media = { people: Record<string, catalog.Likeness>; backgrounds: Record<string, catalog.MediaFile>; music: Record<string, catalog.Track> };
+    type MediaFile = { digest: string; mediaType: string; sizeBytes: number };
     type PackOutcome = "PACK_OUTCOME_UNSPECIFIED" | "PACK_OUTCOME_NONE" | "PACK_OUTCOME_KEPT" | "PACK_OUTCOME_STORED" | "PACK_OUTCOME_FAILED";
     type PackReport = { packageId: string; language: string; packLanguage: string; outcome: catalog.PackOutcome; reason: string };
     type Problem = { severity: catalog.Severity; code: string; path: string; line: number; column: number; message: string; file: string };
@@ -184,6 +203,7 @@ declare namespace Api {
     type Severity = "SEVERITY_UNSPECIFIED" | "SEVERITY_ERROR" | "SEVERITY_WARNING";
     type StarterKit = { id: string; label: string; summary: string; family: string; scale: string; json: string };
     type TileChoice = { family: string; packId: string; packName: string };
+    type Track = { file?: catalog.MediaFile; places: string[] };
     type TranslateTextsRequest = { rulesetId: string; version: number; language: string; texts: string[] };
     type TranslateTextsResponse = { script?: rules.Script; texts: string[] };
     type UninstallPackageRequest = { id: string };
@@ -196,6 +216,7 @@ declare namespace Api {
     type AddMemberResponse = { game?: game.Game; member?: rules.Member };
     type BeginTurnRequest = { gameId: string; message: string; messages: game.PlayerMessage[]; action: string; regenerate: boolean; exclusive: boolean; ttlSeconds: number; dice: number[]; destination?: world.Destination; requestId: string };
     type BeginTurnResponse = { turnToken: string; prompt?: game.Prompt; opening?: game.Telling; messages: game.PlayerMessage[]; definedReply: string };
+    type Blow = { target: string; amount: string; takesLife: boolean; critical: boolean; kind: string };
     type BranchGameRequest = { gameId: string; entryId: string; name: string; requestId: string };
     type BranchGameResponse = { game?: game.Game };
     type BuyItemRequest = { gameId: string; who: string; item: string; count: number; seller: string; requestId: string };
@@ -205,6 +226,7 @@ declare namespace Api {
     type Checkpoint = { name: string; entryId: string; turnCount: number };
     type CommitTurnRequest = { gameId: string; turnToken: string; reply: string; requestId: string };
     type CommitTurnResponse = { turn?: game.Turn; game?: game.Game };
+    type ConditionChange = { target: string; condition: string; off: boolean };
     type CreateGameRequest = { rulesetId: string; rulesetVersion: number; layers: string[]; worldId: string; storyId: string; peopleId: string; overlayId: string; intro?: turn.Intro; party: rules.NewMember[]; seed?: string; name: string; test: boolean; sceneMapJson: string; requestId: string };
     type CreateGameResponse = { game?: game.Game };
     type DeleteCheckpointRequest = { gameId: string; name: string; requestId: string };
@@ -217,6 +239,10 @@ declare namespace Api {
     type EditMemberResponse = { game?: game.Game; member?: rules.Member };
     type EnterMapRequest = { gameId: string; requestId: string };
     type EnterMapResponse = { game?: game.Game };
+    type ExplainEventsRequest = { gameId: string; turn: number; eventId: string };
+    type ExplainEventsResponse = { turn: number; events: story.Explanation[]; differs: boolean };
+    type ExportGameRequest = { gameId: string };
+    type ExportGameResponse = { chunk: string };
     type ExportSheetRequest = { gameId: string; who: string };
     type ExportSheetResponse = { sheetJson: string; liveJson: string };
     type Game = { id: string; name: string; revision: string; head: string; turnCount: number; clock?: turn.Clock; flags: Record<string, unknown>; story?: story.StoryProgress; world?: world.WorldView; party: string[]; setup?: game.Setup; fight?: turn.FightFacts; session: number };
@@ -225,12 +251,18 @@ declare namespace Api {
     type GatheredMessage = { number: string; speaker: string; text: string };
     type GenerateSceneMapRequest = { gameId: string; order?: world.SceneMapOrder; requestId: string };
     type GenerateSceneMapResponse = { game?: game.Game };
+    type GetFightRequest = { gameId: string; language: string };
+    type GetFightResponse = { fight?: rules.Fight; script?: rules.Script };
     type GetGameRequest = { gameId: string };
     type GetGameResponse = { game?: game.Game };
     type GetMapRequest = { gameId: string; gmView: boolean };
     type GetMapResponse = { map?: world.MapView };
     type GetMarketRequest = { gameId: string; who: string; language: string };
     type GetMarketResponse = { market?: rules.Market; script?: rules.Script };
+    type GetMediaFileRequest = { gameId: string; digest: string };
+    type GetMediaFileResponse = { mediaType: string; content: string };
+    type GetMediaRequest = { gameId: string };
+    type GetMediaResponse = { media?: catalog.Media };
     type GetNarratorRequest = Record<string, never>;
     type GetNarratorResponse = { narrator?: game.Narrator };
     type GetOverworldRequest = { gameId: string; gmView: boolean };
@@ -241,8 +273,12 @@ declare namespace Api {
     type GetStoryResponse = { storyJson: string };
     type GetTownRequest = { gameId: string };
     type GetTownResponse = { town?: world.TownView };
+    type Healing = { target: string; amount: string };
     type Heartbeat = Record<string, never>;
+    type ImportGameRequest = { chunk: string; newId: boolean; name: string; requestId: string };
+    type ImportGameResponse = { game?: game.Game };
     type ItemAction = "ITEM_ACTION_UNSPECIFIED" | "ITEM_ACTION_EQUIP" | "ITEM_ACTION_UNEQUIP" | "ITEM_ACTION_BIND" | "ITEM_ACTION_UNBIND" | "ITEM_ACTION_GIVE" | "ITEM_ACTION_DROP";
+    type ItemUse = { item: string; who: string };
     type LeaveMapRequest = { gameId: string; requestId: string };
     type LeaveMapResponse = { game?: game.Game };
     type ListCatalogEntriesRequest = { gameId: string; catalog: string; pageSize: number; pageToken: string; language: string };
@@ -267,6 +303,7 @@ declare namespace Api {
     type Prompt = { standing: string; turn: string };
     type ProseChunk = { text: string; restart: boolean };
     type Refusal = { tag: string; code: string };
+    type Reinforcements = { creatures: string[] };
     type RemoveMemberRequest = { gameId: string; who: string; requestId: string };
     type RemoveMemberResponse = { game?: game.Game };
     type ReportIdleRequest = { gameId: string; seconds: number; requestId: string };
@@ -292,8 +329,15 @@ declare namespace Api {
     type SetClockRequest = { gameId: string; day?: number; timeOfDay: string; requestId: string };
     type SetClockResponse = { game?: game.Game };
     type Setup = { rulesetId: string; rulesetVersion: number; layers: string[]; worldId: string; test: boolean };
+    type StartFightRequest = { gameId: string; creatures: string[]; battlefield: string; dice: number[]; language: string; requestId: string };
+    type StartFightResponse = { game?: game.Game; fight?: rules.Fight; script?: rules.Script };
+    type StartNextSessionRequest = { gameId: string; requestId: string };
+    type StartNextSessionResponse = { game?: game.Game };
+    type StepFightRequest = { gameId: string; damage?: game.Blow; heal?: game.Healing; call?: game.Summons; breakProp?: string; useItem?: game.ItemUse; nextRound?: boolean; nextTurn?: boolean; resist?: string; condition?: game.ConditionChange; join?: game.Reinforcements; defeat?: string; outcome?: string; dice: number[]; language: string; requestId: string };
+    type StepFightResponse = { game?: game.Game; fight?: rules.Fight; lines: turn.FightLine[]; script?: rules.Script };
     type StopTurnRequest = { gameId: string };
     type StopTurnResponse = { stopped: boolean };
+    type Summons = { action: string; by: string };
     type SwitchItemRequest = { gameId: string; who: string; item: string; on: boolean; requestId: string };
     type SwitchItemResponse = { game?: game.Game; change?: turn.ItemChange };
     type SwitchSceneMapRequest = { gameId: string; sceneMapId: string; requestId: string };
@@ -322,9 +366,13 @@ declare namespace Api {
     type CatalogEntry = { ref: string; label: string; summary: string; filters: Record<string, unknown>; variants: string[] };
     type CatalogInfo = { id: string; label: string; holds: string; filters: Record<string, string> };
     type Coins = { count: string; label: string };
+    type DeathSaves = { successes: number; successesNeeded: number; failures: number; failuresToDie: number };
     type DiffLayersRequest = { rulesetId: string; rulesetVersion: number; layers: string[]; language: string };
     type DiffLayersResponse = { diff?: rules.LayerDiff; script?: rules.Script };
     type Difficulty = { label: string; value: number };
+    type Fight = { id: string; name: string; round: number; fighters: rules.Fighter[]; turnOrder: number[]; acting: number; board?: turn.Board; heldGround: string; log: turn.FightLine[]; outcome: string };
+    type Fighter = { name: string; label: string; foe: boolean; status: string; health?: number; maxHealth?: number; defense?: number; initiative: number; conditions: string[]; legendaryResistance: number; maxLegendaryResistance: number; creature: string; actions: rules.FoeAction[]; deathSaves?: rules.DeathSaves };
+    type FoeAction = { id: string; label: string; summons: boolean };
     type LayerDiff = { applied: string[]; skipped: string[]; guidance: string; worldGuidance: string; fields: rules.NarrowedField[]; difficultyLadder: rules.Difficulty[]; hiddenEntries: rules.Affected[]; removedCoins: rules.Affected[]; prices: rules.RestatedPrice[]; removedSellers: rules.Affected[]; unsoldItems: rules.Affected[]; replacedLootTables: rules.Affected[] };
     type LayerInfo = { id: string; label: string; summary: string; conflicts: string[] };
     type ListLayersRequest = { rulesetId: string; rulesetVersion: number; language: string };
@@ -347,24 +395,29 @@ declare namespace Api {
   }
   namespace story {
     type Ending = { id: string; title: string; epilogue: string };
+    type Explanation = { eventId: string; verdict: story.Verdict; summary: string; requirements: story.Requirement[] };
     type HeldGroundView = { id: string; label: string };
     type Quest = { id: string; title: string; text: string; done: boolean; progress?: number; goal?: number };
+    type Requirement = { wanted: string; found: string; met: boolean };
     type StoryClock = { id: string; title: string; filled: number; segments: number; full: string };
     type StoryProgress = { quests: story.Quest[]; clocks: story.StoryClock[]; ending?: story.Ending; music: string; heldGround?: story.HeldGroundView };
+    type Verdict = "VERDICT_UNSPECIFIED" | "VERDICT_FIRED" | "VERDICT_MARKED" | "VERDICT_DONE" | "VERDICT_NOT_TRIGGERED" | "VERDICT_BLOCKED" | "VERDICT_OUTRANKED" | "VERDICT_CUT_OFF";
   }
   namespace turn {
     type Arrival = { placeId: string; name: string };
+    type Board = { id: string; name: string; scene: string; rows: string[]; heights: string[]; growth: string[]; seasons: string[]; props: turn.Prop[]; told: string[] };
     type Cell = { x: number; y: number };
     type Check = { who: string; skill: string; difficulty: number; dice: string; rolls: number[]; modifier: number; total: number; result: string };
     type Clock = { day: number; hour: number; minute: number };
     type FightEvent = "FIGHT_EVENT_UNSPECIFIED" | "FIGHT_EVENT_STARTED" | "FIGHT_EVENT_JOINED" | "FIGHT_EVENT_LEFT_OUT" | "FIGHT_EVENT_ROUND" | "FIGHT_EVENT_TURN" | "FIGHT_EVENT_DAMAGED" | "FIGHT_EVENT_HEALED" | "FIGHT_EVENT_DOWN" | "FIGHT_EVENT_STABLE" | "FIGHT_EVENT_FELLED" | "FIGHT_EVENT_DIED" | "FIGHT_EVENT_ROSE" | "FIGHT_EVENT_SAVE_MADE" | "FIGHT_EVENT_SAVE_FAILED" | "FIGHT_EVENT_RESISTED" | "FIGHT_EVENT_CONDITION_ON" | "FIGHT_EVENT_CONDITION_OFF" | "FIGHT_EVENT_CALLED" | "FIGHT_EVENT_BROKE" | "FIGHT_EVENT_USED" | "FIGHT_EVENT_RELEASED" | "FIGHT_EVENT_LOOTED" | "FIGHT_EVENT_WON" | "FIGHT_EVENT_LOST" | "FIGHT_EVENT_FLED";
     type FightFacts = { id: string; name: string; battlefield: string; round: number; broken: string[]; heldGround: string };
-    type FightLine = { round: number; event: turn.FightEvent; who: string; member: boolean; what: string; amount: number; rolls: number[]; text: string };
+    type FightLine = { round: number; event: turn.FightEvent; who: string; member: boolean; what: string; amount: number; rolls: number[]; text: string; pattern: string };
     type FightStepped = { lines: turn.FightLine[] };
     type Intro = { mode: string; text: string; locked: boolean };
     type ItemChange = { who: string; action: string; item: string; count: number; held: number; fromStory: boolean; to: string; price: string };
     type Page = { text: string; speaker: string; speakerId: string; expression: string; background: string };
     type PartyChange = { who: string; joined: boolean };
+    type Prop = { id: string; label: string; cells: turn.Cell[]; health: number; maxHealth: number; defense: number };
     type Prose = { text: string };
     type Segment = { prose?: turn.Prose; page?: turn.Page; check?: turn.Check; item?: turn.ItemChange; sheet?: turn.SheetChange; arrival?: turn.Arrival; timePassed?: turn.TimePassed; fight?: turn.FightStepped; party?: turn.PartyChange };
     type SheetChange = { who: string; op: string; target: string; now: string };

@@ -50,12 +50,12 @@ export const games = client(GAME_SERVICE);
 
 /**
  * Every page of a list.
- * @template {{nextPageToken: string}} Page
- * @param {(paging: {pageSize: number, pageToken: string}) => Promise<Page>} read
+ * @template Page
+ * @param {(paging: {pageSize: number, pageToken: string}) => Promise<Page & {nextPageToken: string}>} read
  * @returns {Promise<Page[]>}
  */
 export async function allPages(read) {
-  /** @type {Page[]} */
+  /** @type {(Page & {nextPageToken: string})[]} */
   const pages = [];
   do pages.push(await read({ pageSize: 200, pageToken: pages.at(-1)?.nextPageToken ?? "" }));
   while (pages.at(-1)?.nextPageToken);

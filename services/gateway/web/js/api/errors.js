@@ -27,9 +27,16 @@ export const unreachable = () => new ApiError({ code: "unavailable", message: "t
 /** @param {unknown} error @param {...string} codes */
 export const hasCode = (error, ...codes) => error instanceof ApiError && codes.includes(error.code);
 
+/** @param {ApiError} error */
+function adviceOn({ code, reason }) {
+  if (reason.startsWith("model-"))
+    return "Try again, have the host check the model, or tell the turn from the GM's seat.";
+  return ADVICE[code] ?? "Try again. The server's log may say more.";
+}
+
 /** What went wrong, and then what to do. @param {unknown} error @returns {[string, string]} */
 export function explain(error) {
   const message = error instanceof Error ? error.message : String(error);
-  const advice = error instanceof ApiError && (ADVICE[error.code] ?? "Try again. The server's log may say more.");
+  const advice = error instanceof ApiError && adviceOn(error);
   return [`${message.charAt(0).toUpperCase()}${message.slice(1).replace(/\.?$/, ".")}`, advice || ""];
 }

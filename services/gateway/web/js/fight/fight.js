@@ -72,10 +72,10 @@ function fighterCard(
 
 /** @param {Session} session @param {Api.rules.Fight} fight @param {() => void} leave */
 function heading(session, { name, round, outcome, heldGround }, leave) {
-  const steps = session.isGm && [
+  const steps = [
     button("Next turn", () => session.change("StepFight", { nextTurn: true }), "primary"),
     button("Next round", () => session.change("StepFight", { nextRound: true })),
-    tool("plus", "More foes", () => pickFight(session)),
+    session.isGm && tool("plus", "More foes", () => pickFight(session)),
     tool("flag", "End the fight", () => openOutcome(session)),
   ];
   return h(
@@ -94,7 +94,7 @@ function heading(session, { name, round, outcome, heldGround }, leave) {
 
 /** @param {Session} session @param {Api.rules.Fight} fight @param {Api.rules.Script | undefined} script */
 function field(session, { fighters, turnOrder, acting, board, log, outcome }, script) {
-  const mayStep = session.isGm && !outcome;
+  const mayStep = !outcome;
   const order = [...new Set([...turnOrder, ...fighters.keys()])];
   const cards = order.map((index) =>
     fighterCard(

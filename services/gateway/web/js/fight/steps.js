@@ -79,7 +79,7 @@ export function openFighter(session, { name, label, foe, actions, legendaryResis
           legendaryResistance > 0 && button("Spend a Legendary Resistance", () => step({ resist: name })),
           button("Defeat outright", () => step({ defeat: name })),
         ),
-      !foe && usable(session, name, step),
+      !foe && session.plays(name) && usable(session, name, step),
     ];
   });
 }

@@ -5,6 +5,7 @@ import { button, field, form, part, submit, toggle } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/loading.js";
+import { explainedEvents } from "./events.js";
 import { openInvitations } from "./invitations.js";
 import { insertTag, tagAnswers, tagButtons } from "./tags.js";
 
@@ -73,8 +74,13 @@ export function seat(session, until) {
   }
 
   let opened = false;
-  const moment = () => [session.game.get().revision, session.table.get().messages, session.table.get().turnInProgress];
-  track([session.game, session.table], moment, () => opened && !session.isTelling && prompt.reload(), until);
+  const moment = () => [session.game.get().revision, session.table.get().messages, session.isTelling];
+  track(
+    [session.game, session.table, session.draft],
+    moment,
+    () => opened && !session.isTelling && prompt.reload(),
+    until,
+  );
   opened = true;
   session.game.watch((game) => fill(flags, secrets(game, box)), until);
   session.turns.watch((turns) => fill(answers, tagAnswers(turns.at(-1))), until);
@@ -98,7 +104,7 @@ export function seat(session, until) {
       "stack roomy",
       form("stack", commit, field("Your reply", box), tagButtons(box), actions),
       part("Answers to the tags", answers),
-      part("Flags", flags),
+      part("Flags", flags, explainedEvents(session, until)),
     ),
     h(
       "div",

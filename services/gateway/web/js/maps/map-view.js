@@ -94,7 +94,7 @@ export class MapView {
   refresh = async () => {};
 
   /**
-   * @param {GameRequest<"DrawMap">["kind"]} kind @param {{width: number, height: number}} size
+   * @param {Api.game.DrawMapRequest["kind"]} kind @param {{width: number, height: number}} size
    * @param {unknown} drawnFrom all that the picture depends on @param {import("./grading.js").Look} look
    */
   async paint(kind, { width, height }, drawnFrom, look) {

@@ -4,6 +4,9 @@ import { ARROWS, clamp, onDrag } from "../ui/drag.js";
 import { icon } from "../ui/icons.js";
 import { dayControl } from "./day-control.js";
 
+/** The pixels kept free at the stage's edge, as `--gap` in the style sheet. */
+const GAP = 10;
+
 /** @typedef {import("../ui/cell.js").Cell<{x: number, y: number}>} Place */
 
 /**
@@ -15,7 +18,10 @@ function movable(element, handle, place, allowed) {
   /** @param {number} dx @param {number} dy */
   const move = (dx, dy) => {
     const room = element.offsetParent ?? element;
-    const [across, down] = [room.clientWidth - element.offsetWidth, room.clientHeight - element.offsetHeight];
+    const [across, down] = [
+      room.clientWidth - element.offsetWidth - 2 * GAP,
+      room.clientHeight - element.offsetHeight - 2 * GAP,
+    ];
     const { x, y } = place.get();
     place.set({ x: clamp(x + dx / Math.max(across, 1), 0, 1), y: clamp(y + dy / Math.max(down, 1), 0, 1) });
   };

@@ -122,7 +122,7 @@ export function openEditor(session, who, sheet) {
 
   const parts = [
     section("Abilities", "abilities", layout.abilities),
-    section("Details", "fields", layout.fields),
+    sheet.sectioned(layout.fields ?? []).map(([title, fields]) => section(title, "fields", fields)),
     section("Skills", "skills", tiered(layout.skills, layout.skillTiers)),
     section("Saves", "saves", tiered(layout.saves, layout.saveTiers)),
     layout.lists?.map((list) => remember(list, listEditor(sheet, list, edit("lists", list.id)))),

@@ -10,7 +10,7 @@ import { words } from "../ui/format.js";
  * @typedef {Part & {maxItems: number, columns: Field[]}} List
  * @typedef {{sections?: Part[], abilities?: Field[], skills?: Part[], saves?: Part[], fields?: Field[],
  *   derived?: (Part & {signed?: boolean})[], lists?: List[], proficiencyTiers?: Part[], skillTiers?: string[],
- *   saveTiers?: string[], live?: {pools?: Part[], tracks?: (Part & {max?: unknown})[]}}} Layout
+ *   saveTiers?: string[], live?: {pools?: Part[], tracks?: (Field & {showWhenSet?: boolean})[]}}} Layout
  * @typedef {Record<string, Value | undefined>} Values
  * @typedef {{abilities?: Values, skills?: Values, saves?: Values, fields?: Values, lists?: Record<string, Values[]>}} Build
  */
@@ -23,6 +23,8 @@ export class Sheet {
     this.layout = JSON.parse(layoutJson || "{}");
     /** @type {Build} */
     this.build = JSON.parse(view.sheetJson || "{}").build ?? {};
+    /** @type {Record<string, string>} */
+    this.notes = JSON.parse(view.liveJson || "{}").text ?? {};
     this.labels = labels;
     this.script = script;
     this.view = view;
@@ -37,6 +39,15 @@ export class Sheet {
   valueLabel(path, field, value) {
     if (typeof value === "boolean") return value ? "Yes" : "No";
     return this.labels[`${path}.${value}`] ?? field.valueLabels?.[String(value)] ?? String(value);
+  }
+
+  /** The parts by the title of their section; those with none come first. @template {Part} T @param {T[]} parts @returns {[string, T[]][]} */
+  sectioned(parts) {
+    const sections = [{ id: undefined, label: "Details" }, ...(this.layout.sections ?? [])];
+    return sections.map(({ id, label }) => [
+      this.label(`sections.${id}`, label),
+      parts.filter(({ section }) => section === id),
+    ]);
   }
 
   /** @template {Part} T @param {T[]} [parts] @param {Values} [fields] the values that decide what is hidden */

@@ -41,14 +41,21 @@ function condition(sheet) {
       gauge(label, value, max, index ? "" : "life"),
     );
   });
+  const isWorthShowing = (/** @type {[string, number]} */ [id, value]) => {
+    const track = sheet.layout.live?.tracks?.find((it) => it.id === id);
+    return !track?.showWhenSet || value !== (track.default ?? track.min);
+  };
   const badges = [
     ...conditions.map((id) => h("span", "badge bad", sheet.label(`conditions.${id}`))),
     ...Object.entries(states).map(([id, value]) =>
       h("span", "badge", `${sheet.label(`states.${id}`)}: ${sheet.label(`states.${id}.${value}`)}`),
     ),
-    ...inOrder(tracks, sheet.layout.live?.tracks).map(([id, value]) =>
-      h("span", "badge", `${sheet.label(`tracks.${id}`)} ${value}`),
+    ...Object.entries(sheet.notes).map(([id, text]) =>
+      h("span", "badge warm", `${sheet.label(`text.${id}`)}: ${text}`),
     ),
+    ...inOrder(tracks, sheet.layout.live?.tracks)
+      .filter(isWorthShowing)
+      .map(([id, value]) => h("span", "badge", `${sheet.label(`tracks.${id}`)} ${value}`)),
   ];
   return [bars.length > 0 && h("div", "pools", bars), badges.length > 0 && h("div", "cluster", badges)];
 }
@@ -94,13 +101,12 @@ export function sheetView(sheet) {
       sheet.label(`${group}.${id}`, label),
       figure(signed(view[group][id] ?? 0)),
     ]);
-  const fields = sheet
-    .shown(layout.fields)
-    .filter((field) => held(field, build.fields) !== "")
-    .map((field) => {
-      const path = `fields.${field.id}`;
-      return [sheet.label(path, field.label), named(sheet.valueLabel(path, field, held(field, build.fields)))];
-    });
+  /** @param {import("./layout.js").Field} field */
+  const detail = (field) => {
+    const path = `fields.${field.id}`;
+    return [sheet.label(path, field.label), named(sheet.valueLabel(path, field, held(field, build.fields)))];
+  };
+  const fields = sheet.shown(layout.fields).filter((field) => held(field, build.fields));
   const derived = sheet.shown(layout.derived).map(({ id, label, signed: hasSign }) => {
     const value = view.derived[id] ?? 0;
     return [sheet.label(`derived.${id}`, label), figure(hasSign ? signed(value) : value)];
@@ -110,7 +116,7 @@ export function sheetView(sheet) {
     { class: "stack roomy sheet", ...inScript(sheet.script) },
     condition(sheet),
     abilities(sheet),
-    pairPart("Details", fields),
+    sheet.sectioned(fields).map(([title, inside]) => pairPart(title, inside.map(detail))),
     pairPart("Skills", rated("skills")),
     pairPart("Saves", rated("saves")),
     sheet.shown(layout.lists).map((list) => rows(sheet, list)),

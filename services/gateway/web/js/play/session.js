@@ -8,7 +8,7 @@ import { stored } from "../ui/stored.js";
 /** A turn that is being told. @typedef {{messages: Api.game.PlayerMessage[], opening: Api.turn.Segment[], prose: string}} Draft */
 
 /** Statuses after which the same call may well succeed. */
-export const PASSING = ["unavailable", "deadline_exceeded", "resource_exhausted"];
+const PASSING = ["unavailable", "deadline_exceeded", "resource_exhausted"];
 
 /** One game as this page knows it. Every part of the table watches these cells. */
 export class Session {
@@ -106,7 +106,9 @@ export class Session {
           this.adopt(change.game);
         }
       } catch (error) {
-        if (!hasCode(error, ...PASSING, "internal", "canceled")) return this.lost.set(error);
+        // One refusal proves nothing: the first invitation ends the host's keyless stream, and gives them a key.
+        const isRefusal = !hasCode(error, ...PASSING, "internal", "canceled");
+        if (isRefusal && failures > 0) return this.lost.set(error);
       }
       this.connected.set(false);
       await pause(Math.min(8000, 500 * 2 ** failures));

@@ -38,9 +38,9 @@ function pines(roll, height, count, size) {
 
 /**
  * A backdrop for a scene that has no picture: the same hills for the same name, under the sky of the hour.
- * @param {string} name @param {string} timeOfDay
+ * @param {string} name @param {string} timeOfDay @param {string} [sky] "clear", "grey", or "none" below ground
  */
-export function landscape(name, timeOfDay) {
+export function landscape(name, timeOfDay, sky = "clear") {
   const roll = dice(hueOf(name));
   const [far, middle, near, front] = [
     ridge(roll, 330, 55),
@@ -52,7 +52,7 @@ export function landscape(name, timeOfDay) {
   const lamps = [640, 700, 790, 905, 1040].map((x) => `M${x} ${near(x) + 14 + roll() * 22}v.1`).join("");
   return h(
     "div",
-    { class: "landscape", "data-time": timeOfDay, "aria-hidden": true },
+    { class: "landscape", "data-time": timeOfDay, "data-sky": sky, "aria-hidden": true },
     svg(
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "xMidYMax slice" },
@@ -62,14 +62,15 @@ export function landscape(name, timeOfDay) {
         "orb",
         [120, 76, 44].map((r) => svg("circle", { cx: 800, r, opacity: r > 44 ? 0.12 : 1 })),
       ),
+      svg("path", { class: "hill roof", "--near": "100%", d: outline(ridge(roll, 520, 60), 24) }),
       svg("path", { class: "hill", "--near": "22%", d: outline(far, 40) }),
       svg("path", { class: "hill", "--near": "45%", d: outline(middle, 10) }),
       svg("path", { class: "hill", "--near": "72%", d: outline(near, 10) }),
-      svg("path", { class: "hill", "--near": "72%", d: pines(roll, near, 30, 9) }),
+      svg("path", { class: "hill pines", "--near": "72%", d: pines(roll, near, 30, 9) }),
       svg("path", { class: "lamps halo", d: lamps }),
       svg("path", { class: "lamps", d: lamps }),
       svg("path", { class: "hill", "--near": "100%", d: outline(front, 10) }),
-      svg("path", { class: "hill", "--near": "100%", d: pines(roll, front, 12, 22) }),
+      svg("path", { class: "hill pines", "--near": "100%", d: pines(roll, front, 12, 22) }),
     ),
   );
 }

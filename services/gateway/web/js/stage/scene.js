@@ -4,6 +4,8 @@ import { landscape } from "./landscape.js";
 
 /** @typedef {import("../play/session.js").Session} Session */
 
+const SUNNY = ["clear", "cloudy", "wind", "heat_wave"];
+
 /** The background of the latest cutscene page that has been reached, unless the party has arrived somewhere since. @param {Session} session */
 function backgroundOf(session) {
   const ahead = session.pages
@@ -21,19 +23,21 @@ export function scene(session, media, until) {
   const next = succession(until);
   const setting = () => {
     const { world, name } = session.game.get();
+    const sky = world?.map ? "none" : SUNNY.includes(world?.weather?.type ?? "clear") ? "clear" : "grey";
     const place = world?.map?.name || world?.sceneMap?.label || world?.place?.name || "";
     return {
       place,
       seed: world?.place?.name || name,
       time: world?.timeOfDay ?? "morning",
-      weather: world?.weather?.description,
+      sky,
+      weather: !world?.map && world?.weather?.description,
     };
   };
   track(
     [session.game],
     setting,
-    ({ place, seed, time, weather }) => {
-      fill(painted, landscape(seed, time));
+    ({ place, seed, time, sky, weather }) => {
+      fill(painted, landscape(seed, time, sky));
       fill(caption, place && h("h2", {}, named(place)), weather && h("p", {}, weather));
     },
     until,

@@ -1,4 +1,3 @@
-import { hasCode } from "../api/errors.js";
 import { track } from "../ui/cell.js";
 import { button, select, tool } from "../ui/controls.js";
 import { fill, h, named } from "../ui/dom.js";
@@ -48,7 +47,7 @@ export function composer(session, teller) {
       await task();
     } catch (error) {
       typed.set([text, typed.get()].filter(Boolean).join("\n"));
-      if (!hasCode(error, "canceled")) report(error);
+      report(error);
     }
   }
   function take() {

@@ -1,5 +1,5 @@
 import { newRequestId, pause } from "../api/client.js";
-import { hasCode } from "../api/errors.js";
+import { ApiError } from "../api/errors.js";
 import { stream } from "../api/stream.js";
 import { Cell } from "../ui/cell.js";
 import { announce } from "../ui/toast.js";
@@ -48,8 +48,8 @@ export class Teller {
       }
       return true;
     } catch (error) {
-      // A refusal with a reason is the server's own, such as a model that is down.
-      if (hasCode(error, "unavailable") && !(/** @type {{reason: string}} */ (error).reason)) return false;
+      // A server that is out of reach comes back with the turn. A model that is down has dropped it.
+      if (error instanceof ApiError && error.code === "unavailable" && !error.reason.startsWith("model-")) return false;
       throw error;
     }
   }

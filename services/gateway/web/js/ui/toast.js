@@ -1,4 +1,4 @@
-import { explain } from "../api/errors.js";
+import { ApiError, explain } from "../api/errors.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -19,6 +19,7 @@ export function announce(text) {
 
 /** Says what went wrong and what to do, until it is dismissed. @param {unknown} error */
 export function report(error) {
+  if (error instanceof ApiError && error.reason === "turn-stopped") return announce("Stopped. The game is as it was.");
   const [what, advice] = explain(error);
   const dismiss = { class: "tool", type: "button", "aria-label": "Dismiss", onclick: () => toasts.replaceChildren() };
   const text = h("p", {}, h("strong", {}, what), " ", advice);
