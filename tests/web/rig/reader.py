@@ -10,7 +10,7 @@ SIZES = {"desktop": (1366, 820), "phone": (360, 740)}
 # Every control needs a name, and nothing may stick out sideways.
 FLAWS = """() => {
   const flaws = [...document.querySelectorAll("button, input, select, textarea, a[href]")]
-    .filter((it) => it.checkVisibility())
+    .filter((it) => it.checkVisibility({ visibilityProperty: true }))
     .filter((it) => !(it.ariaLabel || it.labels?.length || it.matches("a, button") && it.innerText))
     .map((it) => `no name: ${it.outerHTML}`);
   for (const it of document.querySelectorAll("html, dialog, .drawer-body, .chronicle, .fight, .composer-row"))
@@ -75,7 +75,8 @@ class Reader:
 
     def look(self, screen: str) -> None:
         """Checks what holds for every screen, and keeps a screenshot if they were asked for."""
-        assert self.page.evaluate(FLAWS) == []
+        flaws = self.page.evaluate(FLAWS)
+        assert not flaws, flaws
         if self.screenshots:
             path = self.screenshots / f"{screen}-{self.size}.png"
             self.page.screenshot(path=path, full_page=True, animations="disabled", scale="css")

@@ -32,7 +32,7 @@ function client(service) {
         const response = await post(`${service}/${method}`, "application/json", JSON.stringify(request));
         return await response.json().catch(() => Promise.reject(unreachable()));
       } catch (error) {
-        if (!repeatable || tries === RETRY_DELAYS.length || !hasCode(error, "unavailable")) throw error;
+        if (!repeatable || tries === RETRY_DELAYS.length || !hasCode(error, "unavailable", "deadline_exceeded")) throw error;
         await pause(RETRY_DELAYS[tries]);
       }
     }

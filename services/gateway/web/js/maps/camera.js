@@ -3,7 +3,9 @@ import { ARROWS, clamp, onDrag } from "../ui/drag.js";
 
 const LARGEST_CELL = 128;
 /** How far past its edge a map may be dragged, as a part of the frame, to bring it out from under a panel. */
-const OVERSHOOT = 0.3;
+const OVERSHOOT = 0.4;
+/** How far from the middle, as a part of the frame, the party may be shown to keep a map's edge out of sight. */
+const LEEWAY = 0.14;
 
 /** Pans and zooms a sheet of cells in a frame, by pointer, wheel, pinch and keyboard. */
 export class Camera {
@@ -14,8 +16,8 @@ export class Camera {
   #cell = 0;
   /** The point of the sheet, in cells, that is in the middle of the frame. */
   #middle = { x: 0, y: 0 };
-  /** Once someone has moved it by hand, the camera may look past the edge. */
-  #byHand = false;
+  /** The point to keep clear of the panels, until someone moves the camera by hand. @type {{x: number, y: number} | undefined} */
+  #aim;
 
   /** @param {string} label @param {() => void} onScale @param {AbortSignal} until */
   constructor(label, onScale, until) {
@@ -65,7 +67,7 @@ export class Camera {
   /** @param {Api.turn.Cell} cell */
   centre({ x, y }) {
     this.#middle = { x: x + 0.5, y: y + 0.5 };
-    this.#byHand = false;
+    this.#aim = this.#middle;
     this.#place();
   }
 
@@ -86,7 +88,7 @@ export class Camera {
   #pan(dx, dy) {
     if (!this.#cell) return;
     this.#middle = { x: this.#middle.x + dx / this.#cell, y: this.#middle.y + dy / this.#cell };
-    this.#byHand = true;
+    this.#aim = undefined;
     this.#place();
   }
 
@@ -96,15 +98,14 @@ export class Camera {
     const fits = [clientWidth / this.#columns, clientHeight / this.#rows];
     const start = Math.max(...fits, clientWidth < 600 ? 24 : 32);
     this.#cell = clamp(this.#cell || start, Math.min(...fits) * 0.8, LARGEST_CELL);
-    /** @param {number} at @param {number} cells @param {number} pixels */
-    const within = (at, cells, pixels) => {
-      const half = Math.min((pixels * (this.#byHand ? 0.5 - OVERSHOOT : 0.5)) / this.#cell, cells / 2);
-      return clamp(at, half, cells - half);
+    /** @param {"x" | "y"} axis @param {number} cells @param {number} pixels */
+    const within = (axis, cells, pixels) => {
+      const [span, aim] = [pixels / this.#cell, this.#aim?.[axis]];
+      const half = Math.min(span * (aim === undefined ? 0.5 - OVERSHOOT : 0.5), cells / 2);
+      const at = clamp(aim ?? this.#middle[axis], half, cells - half);
+      return aim === undefined ? at : clamp(at, aim - span * LEEWAY, aim + span * LEEWAY);
     };
-    this.#middle = {
-      x: within(this.#middle.x, this.#columns, clientWidth),
-      y: within(this.#middle.y, this.#rows, clientHeight),
-    };
+    this.#middle = { x: within("x", this.#columns, clientWidth), y: within("y", this.#rows, clientHeight) };
     const { style } = this.sheet;
     const rescaled = style.getPropertyValue("--cell") !== `${this.#cell}px`;
     style.setProperty("--cell", `${this.#cell}px`);
