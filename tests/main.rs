@@ -31,6 +31,7 @@ mod players;
 mod playtest_tools;
 #[cfg(unix)]
 mod replicas;
+mod random_stories;
 mod ruleset_cache;
 mod shop;
 #[cfg(unix)]

@@ -32,7 +32,7 @@ pub fn world() -> Gazetteer {
             id: id.into(),
             name: name.into(),
             named: name != "smith",
-            place_id: id[..2].into(),
+            place_id: id.split_once('-').unwrap().0.into(),
         })),
         groups: vec!["Reeves".into(), "Eelers".into()],
         change_kinds: ["fortunes", "rivalry", "leadership"].map(String::from).into(),
