@@ -29,9 +29,9 @@ mod packages;
 mod party;
 mod players;
 mod playtest_tools;
+mod random_stories;
 #[cfg(unix)]
 mod replicas;
-mod random_stories;
 mod ruleset_cache;
 mod shop;
 #[cfg(unix)]
