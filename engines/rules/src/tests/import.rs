@@ -54,7 +54,7 @@ fn checks_run_before_sheet_tags_and_answers_keep_the_order_of_the_reply() {
     );
     assert!(records[1].text.ends_with(r#"result="ok" now="17/20"]"#));
     assert!(records[2].text.contains(r#"modifier="2" total="12" result="success""#));
-    assert_eq!(records[3].refusal, "unsupported");
+    assert_eq!(records[3].refusal, "no-fight");
     assert_eq!(table.sheet(0).pools["hp"].value, 17);
 }
 

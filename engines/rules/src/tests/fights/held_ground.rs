@@ -20,12 +20,8 @@ fn held(patches: Value, live: [Value; 2]) -> Table {
 /// A fight on Held Ground in which Ira and the wisp lie felled.
 fn with_felled() -> Table {
     let mut table = held(json!({}), [json!({}), json!({ "tracks": { "owing": 1 } })]);
-    let tags = [
-        "fight: start=Wisp; Wraith",
-        "fight: target=Wisp, damage=4",
-        "sheet: op=damage, amount=20",
-    ];
-    table.play(&tags, &[]);
+    table.play(&["fight: start=Wisp; Wraith"], &[]);
+    table.play(&["fight: target=Wisp, damage=4", "sheet: op=damage, amount=20"], &[]);
     assert!(table.latest.stepped_on_held_ground);
     table
 }
