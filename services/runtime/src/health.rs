@@ -71,9 +71,15 @@ impl Readiness {
     }
 
     async fn missing(&self) -> Vec<&'static str> {
-        let probes = self.needs.iter().map(|(_, probe)| tokio::time::timeout(PROBE_TIME, probe()));
+        // A slow probe runs on apart. Cancelled, it would drop the connection that it is opening,
+        // and so would every later one.
+        let in_time = |probe: &Probe| tokio::time::timeout(PROBE_TIME, tokio::spawn(probe()));
+        let probes = self.needs.iter().map(|(_, probe)| in_time(probe));
         let outcomes = self.needs.iter().zip(join_all(probes.collect::<Vec<_>>()).await);
-        outcomes.filter(|(_, is_up)| *is_up != Ok(true)).map(|((name, _), _)| *name).collect()
+        outcomes
+            .filter(|(_, is_up)| !matches!(is_up, Ok(Ok(true))))
+            .map(|((name, _), _)| *name)
+            .collect()
     }
 
     async fn status(&self, service: &str) -> ServingStatus {
@@ -155,5 +161,24 @@ impl Health for Readiness {
             }
         });
         Ok(Response::new(changes.take_until(shutdown::stopping()).boxed()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_that_is_slower_than_a_probe_is_made_all_the_same() {
+        let connection = Arc::new(tokio::sync::OnceCell::new());
+        let readiness = Readiness::always().needing("the database", move || {
+            let connection = connection.clone();
+            Box::pin(async move {
+                connection.get_or_init(|| tokio::time::sleep(PROBE_TIME * 3 / 2)).await;
+                true
+            })
+        });
+        assert_eq!(readiness.missing().await, ["the database"]);
+        assert!(readiness.missing().await.is_empty());
     }
 }

@@ -48,6 +48,7 @@ fn just_these_fields_are_kept_from_players() {
             "game.v1.Turn.refusals",
             "game.v1.Turn.reply",
             "game.v1.TurnPlayed.usage",
+            "story.v1.StoryClock.full",
             "turn.v1.FightFacts.held_ground",
             "world.v1.WorldView.morale",
         ]

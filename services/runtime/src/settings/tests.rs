@@ -26,12 +26,12 @@ fn the_environment_beats_the_file() {
 #[test]
 fn a_wrong_variable_is_named_and_its_password_is_not() {
     for variable in [
-        ("LOREMESH_DATABASE_URL", "postgres://me:secret@db"),
-        ("LOREMESH_DATABASE__URL", "mysql://me:secret@db"),
+        ("LOREMESH_DATABASE_URL", "postgres://me:sesame@db"),
+        ("LOREMESH_DATABASE__URL", "mysql://me:sesame@db"),
         ("LOREMESH_REDIS__TIMEOUT_MS", "0"),
         ("LOREMESH_LOG__FORMAT", "xml"),
-        ("LOREMESH_MESH__SECRET", "secret"),
-        ("LOREMESH_KEYS__ADMIN", "a secret that is long and has spaces"),
+        ("LOREMESH_MESH__SECRET", "sesame"),
+        ("LOREMESH_KEYS__ADMIN", "a sesame that is long and has spaces"),
         ("LOREMESH_GATEWAY__ALLOWED_ORIGINS", "app.example"),
         ("LOREMESH_PEERS__GAME", "http://a:1, b:2"),
         ("LOREMESH_LIMITS__CALLS_AT_ONCE", "0"),
@@ -39,7 +39,7 @@ fn a_wrong_variable_is_named_and_its_password_is_not() {
         ("LOREMESH_FETCH__TRUSTED_HOSTS", "a.example, https://b.example"),
     ] {
         let message = load("", &[variable]).err().unwrap();
-        assert!(message.contains(variable.0) && !message.contains("secret"), "{message}");
+        assert!(message.contains(variable.0) && !message.contains("sesame"), "{message}");
     }
 }
 
