@@ -1,9 +1,9 @@
 //! Times the upload of a 7 MB package and of one ten times that, each to a new server that is
 //! playing turns meanwhile: `cargo bench --bench import`.
 
+mod support;
+
 use std::cell::Cell;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +15,8 @@ use loremesh_proto::game::v1::{BeginTurnRequest, CommitTurnRequest, CreateGameRe
 use serde_json::{Map, Value, json};
 use tonic::transport::Channel;
 
+use self::support::{Server, percentile};
+
 const CATALOGS: usize = 11;
 const ENTRIES: usize = if cfg!(debug_assertions) { 50 } else { 1000 };
 /// Each about 1.6 MB, as the packs of a ruleset of this size are.
@@ -22,14 +24,6 @@ const TRANSLATIONS: usize = 30;
 const PAIRS: usize = ENTRIES * 5 / 2;
 const PROSE: &str =
     "Its maker swore that it would outlast the road, and so far the road is losing. ";
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
@@ -76,19 +70,12 @@ fn package(translations: usize) -> Result<Vec<u8>> {
 }
 
 async fn measure(package: Vec<u8>, translations: usize) -> Result<()> {
-    let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let mut serve = Command::new(env!("CARGO_BIN_EXE_loremesh"));
-    serve.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data.path());
-    let mut server =
-        Server(serve.env("LOREMESH_LOG__LEVEL", "warn").stdout(Stdio::piped()).spawn()?);
-    let greeting = BufReader::new(server.0.stdout.take().context("no output")?).lines().next();
-    let greeting = greeting.context("the server did not start")??;
-    let address = Channel::from_shared(greeting.rsplit(' ').next().unwrap_or_default().to_owned())?;
+    let server = Server::start(&[])?;
     // A connection each, as the player and the uploader are different clients.
-    let (player, uploader) = (address.connect().await?, address.connect().await?);
+    let (player, uploader) = (server.connect().await?, server.connect().await?);
 
     let quiet = play_until(player.clone(), |played| played == 100).await?;
-    let idle = memory(&server, "VmRSS:");
+    let idle = server.memory("VmRSS");
     let file = ImportFileRequest { language: "de-000".into(), ..Default::default() };
     let total_bytes = package.len() as u64;
     let mut parts = vec![UploadFileRequest { file: Some(file), total_bytes, chunk: Vec::new() }];
@@ -108,14 +95,12 @@ async fn measure(package: Vec<u8>, translations: usize) -> Result<()> {
     let megabytes = total_bytes as f64 / 1e6;
     let rate = megabytes / time.as_secs_f64();
     println!("{megabytes:.1} MB, {translations} translations: {time:.2?}, {rate:.0} MB a second");
-    if let Some((peak, idle)) = memory(&server, "VmHWM:").zip(idle) {
-        let (whole, added) = (peak / megabytes, (peak - idle) / megabytes);
-        println!("  peak memory {peak:.0} MB: {whole:.1} times the file, {added:.1} above idle");
-    }
+    let peak = server.memory("VmHWM");
+    let (whole, added) = (peak / megabytes, (peak - idle) / megabytes);
+    println!("  peak memory {peak:.0} MB: {whole:.1} times the file, {added:.1} above idle");
     for (when, mut times) in [("before", quiet), ("meanwhile", busy)] {
-        times.sort_unstable();
-        let (median, slowest) = times.get(times.len() / 2).zip(times.last()).context("no turn")?;
-        println!("  {} turns {when}: median {median:.2?}, slowest {slowest:.2?}", times.len());
+        let (median, slowest) = (percentile(&mut times, 50), percentile(&mut times, 100));
+        println!("  {} turns {when}: median {median:.2} ms, slowest {slowest:.2} ms", times.len());
     }
     Ok(())
 }
@@ -138,11 +123,4 @@ async fn play_until(channel: Channel, enough: impl Fn(usize) -> bool) -> Result<
         times.push(started.elapsed());
     }
     Ok(times)
-}
-
-/// One of the server's sizes in MB, where the system tells them as Linux does.
-fn memory(server: &Server, figure: &str) -> Option<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.0.id())).ok()?;
-    let kilobytes = status.split_once(figure)?.1.split_whitespace().next()?;
-    Some(kilobytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }

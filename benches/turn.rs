@@ -1,7 +1,7 @@
 //! Times whole turns against the real binary, over gRPC on loopback: `cargo bench --bench turn`.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+mod support;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +11,8 @@ use loremesh_proto::game::v1::{BeginTurnRequest, CommitTurnRequest, CreateGameRe
 use loremesh_proto::rules::v1::NewMember;
 use tonic::transport::Channel;
 
+use self::support::{Server, percentile};
+
 const WARM_UP_TURNS: usize = 50;
 const TURNS: usize = if cfg!(debug_assertions) { 64 } else { 3200 };
 const PARTY: [&str; 4] = ["Ira", "Bo", "Cass", "Dov"];
@@ -18,32 +20,14 @@ const PROSE: &str = "The road climbs between dry-stone walls, and the lamps of t
 
 type Games = GameServiceClient<Channel>;
 
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    // Beside the build, since the system's temporary folder may be in memory.
-    let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let started = Instant::now();
-    let mut serve = Command::new(env!("CARGO_BIN_EXE_loremesh"));
-    serve
-        .args(["serve", "--listen", "127.0.0.1:0", "--data"])
-        .arg(data.path())
-        .env("LOREMESH_LOG__LEVEL", "warn");
-    let mut server = Server(serve.stdout(Stdio::piped()).spawn()?);
-    let mut line = String::new();
-    BufReader::new(server.0.stdout.as_mut().context("no output")?).read_line(&mut line)?;
-    let url = line.split_whitespace().last().context("the server did not start")?;
-    let games = Games::new(Channel::from_shared(url.to_owned())?.connect().await?);
+    let server = Server::start(&[])?;
+    let games = Games::new(server.connect().await?);
     play(games.clone(), 0).await?;
-    println!("from launch to a first game: {:.0} ms", millis(started.elapsed()));
-    println!("memory, idle: {}", memory(&server));
+    println!("from launch to a first game: {:.0?}", started.elapsed());
+    println!("memory, idle: {:.1} MB", server.memory("VmRSS"));
 
     play(games.clone(), WARM_UP_TURNS).await?;
     for at_once in [1, 16] {
@@ -52,16 +36,13 @@ async fn main() -> Result<()> {
             .await?
             .concat();
         let rate = times.len() as f64 / started.elapsed().as_secs_f64();
-        times.sort_unstable();
-        let percentile =
-            |share: usize| times.get(times.len() * share / 100).copied().map_or(f64::NAN, millis);
         println!(
             "{at_once:>2} at once: {rate:.0} turns a second, median {:.2} ms, 99th percentile {:.2} ms",
-            percentile(50),
-            percentile(99),
+            percentile(&mut times, 50),
+            percentile(&mut times, 99),
         );
     }
-    println!("memory, after play: {}", memory(&server));
+    println!("memory, after play: {:.1} MB", server.memory("VmRSS"));
     Ok(())
 }
 
@@ -103,20 +84,4 @@ fn reply(turn: usize) -> String {
         "{prose}[skill_check: skill=\"Wayfind\" dc=\"12\"] [place: name=\"{place}\"] {prose}\
          [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [story: flag=\"kindness\" add=\"{chill}\"]"
     )
-}
-
-fn millis(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
-}
-
-/// The server's resident size, where the system tells it as Linux does.
-fn memory(server: &Server) -> String {
-    let status =
-        std::fs::read_to_string(format!("/proc/{}/status", server.0.id())).unwrap_or_default();
-    let kilobytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
-    kilobytes.map_or("unknown".to_owned(), |kilobytes: f64| {
-        format!("{:.1} MB", kilobytes * 1024.0 / 1e6)
-    })
 }

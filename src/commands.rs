@@ -9,6 +9,7 @@ pub mod init;
 pub mod keys;
 mod layer_diff;
 pub mod migrate;
+pub mod play;
 pub mod playtest;
 pub mod rules;
 pub mod serve;

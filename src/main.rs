@@ -23,6 +23,8 @@ enum Command {
     Keys(commands::keys::Arguments),
     /// Start a campaign folder, with a story and a playtest to build on
     Init(commands::init::Arguments),
+    /// Play in the terminal: with no arguments, the sample adventure
+    Play(commands::play::Arguments),
     /// Check rulesets, packages, translations, indexes, layer files, worlds, stories, map packs and playtests
     Check(commands::check::Arguments),
     /// Manage a server's library: documents, packages and languages
@@ -65,13 +67,14 @@ async fn main() -> ExitCode {
         Command::Health(arguments) => commands::health::run(arguments).await,
         Command::Keys(arguments) => commands::keys::run(arguments).await,
         Command::Init(arguments) => commands::init::run(arguments),
+        Command::Play(arguments) => commands::play::run(arguments).await,
         Command::Check(arguments) => commands::check::run(&arguments),
         Command::Catalog(arguments) => commands::catalog::run(arguments).await,
         Command::Games(arguments) => commands::games::run(arguments).await,
         Command::Migrate(arguments) => commands::migrate::run(arguments).await,
         Command::Rules(command) => commands::rules::run(command),
         Command::Story(command) => commands::story::run(command).await,
-        Command::World(command) => commands::world::run(command),
+        Command::World(command) => commands::world::run(command).await,
         Command::Playtest(arguments) => commands::playtest::run(arguments).await,
     };
     match outcome {

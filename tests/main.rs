@@ -27,6 +27,7 @@ mod narrator;
 mod one_port;
 mod packages;
 mod party;
+mod play;
 mod players;
 mod playtest_tools;
 mod random_stories;

@@ -7,7 +7,7 @@ use loremesh_narrator::testing::Endpoint;
 use loremesh_proto::game::v1::PlayTurnRequest;
 use serde_json::{Value, json};
 
-use crate::support::{SAMPLE_WORLD, Seat, Server, add, narrated_server};
+use crate::support::{Cluster, SAMPLE_WORLD, Seat, Server, add, narrated_server};
 
 fn saying(message: &str) -> PlayTurnRequest {
     PlayTurnRequest { message: message.into(), ..Default::default() }
@@ -207,4 +207,30 @@ async fn a_request_that_cannot_be_played_asks_no_model() {
         assert_eq!(seat.play(request).await.unwrap_err().code(), Some(code));
     }
     assert!(model.requests().is_empty());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at TEST_POSTGRES_URL and Redis at TEST_REDIS_URL"]
+async fn a_turn_is_stopped_from_another_replica_and_outlives_an_evaluator() {
+    let model = Endpoint::start().await;
+    let mut cluster = Cluster::with(&[("LOREMESH_NARRATOR__URL", &model.url)]).await;
+    let (other_door, _processes) = cluster.second_door();
+    let game = cluster.counting_game().await;
+    let seat = Seat::at(&game);
+
+    let (pen, mut turn) = (model.stream(), seat.say("Hello").await);
+    pen.text("Once");
+    turn.until("Once").await;
+    game.through(&other_door).call("StopTurn", json!({})).await;
+    assert_eq!(turn.end().await.unwrap_err().code(), Some(Code::TurnStopped));
+
+    let (pen, mut turn) = (model.stream(), seat.say("Hello").await);
+    turn.until("").await;
+    cluster.kill("story");
+    // The last word is held back until the reply has ended, which is just before the commit.
+    pen.text(&format!("{} *", add(1))).finish("stop");
+    turn.until("So it goes. *").await;
+    cluster.revive("story");
+    turn.end().await.unwrap();
+    assert_eq!(game.get().await["flags"]["count"], 1);
 }

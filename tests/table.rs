@@ -3,9 +3,10 @@
 use futures_util::future::join_all;
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::PlayTurnRequest;
+use loremesh_proto::turn::v1::segment;
 use serde_json::{Value, json};
 
-use crate::support::{Cluster, Game, Seat, Server, Watching};
+use crate::support::{Cluster, Game, PACKAGE, Seat, Server, Watching, Workshop, write_road};
 
 fn texts(messages: &Value) -> Vec<&str> {
     messages.as_array().unwrap().iter().map(|it| it["text"].as_str().unwrap()).collect()
@@ -132,4 +133,26 @@ async fn two_replicas_share_a_table() {
     let [spoken, watched] = [cluster.create(json!({})).await, cluster.counting_game().await];
     no_message_is_lost_or_used_twice([&spoken, &spoken.through(&other_door)]).await;
     watchers_see_the_same_changes([&watched, &watched.through(&other_door)]).await;
+}
+
+#[tokio::test]
+async fn each_watcher_reads_the_labels_in_their_own_language() {
+    let (server, workshop) = (Server::start(), Workshop::new());
+    write_road(&workshop, 1);
+    workshop.run("rules pack road --out road.json");
+    for command in ["language de", "import road.json"] {
+        assert_eq!(workshop.run(&format!("catalog {command} --server {}", server.url)).exit, 0);
+    }
+    let game = server.create(json!({ "rulesetId": PACKAGE })).await;
+    let seat = Seat::at(&game);
+    let watchers =
+        [(seat.watch(0, "de").await, "Gesundheit"), (seat.watch(0, "en").await, "Health")];
+    game.play("Health. [sheet: op=damage pool=hp amount=1]").await;
+    for (mut watcher, label) in watchers {
+        caught_up(&mut watcher, &game).await;
+        let Some(segment::Kind::Sheet(change)) = &watcher.turns[0].segments[1].kind else {
+            panic!()
+        };
+        assert_eq!((change.target.as_str(), watcher.narrations()[0]), (label, "Health."));
+    }
 }

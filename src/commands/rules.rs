@@ -58,7 +58,7 @@ pub struct Book {
 }
 
 impl Book {
-    fn resolve(self, lenient: bool) -> Result<Rulebook> {
+    pub fn resolve(self, lenient: bool) -> Result<Rulebook> {
         let (ruleset, choice) = self.read(lenient)?;
         Ok(Rulebook::resolve(&ruleset, &choice)?)
     }

@@ -1,6 +1,6 @@
 //! The flags of a command that opens the database itself.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use loremesh_runtime::settings::Settings;
@@ -18,10 +18,15 @@ pub struct Storage {
 impl Storage {
     /// The settings of the file, then the environment, then these flags.
     pub fn settings(&self) -> Result<Settings> {
-        let environment = std::env::vars_os()
-            .filter_map(|(k, v)| Some((k.into_string().ok()?, v.into_string().ok()?)));
-        let mut settings = Settings::load(self.config.as_deref(), environment)?;
+        let mut settings = load_settings(self.config.as_deref())?;
         settings.data = self.data.clone().or(settings.data);
         Ok(settings)
     }
+}
+
+/// The settings of `config`, and then those of the environment.
+pub fn load_settings(config: Option<&Path>) -> Result<Settings> {
+    let environment = std::env::vars_os()
+        .filter_map(|(k, v)| Some((k.into_string().ok()?, v.into_string().ok()?)));
+    Ok(Settings::load(config, environment)?)
 }

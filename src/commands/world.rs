@@ -1,6 +1,7 @@
 //! `loremesh world`
 
 mod draw;
+mod premise;
 mod summary;
 
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use crate::{Outcome, problems};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Generate a world. The same arguments give the same file
+    /// Generate a world. The same arguments give the same file, unless a model writes the brief
     New(New),
     /// List a world's places, or say all there is about one
     Show {
@@ -49,10 +50,12 @@ pub struct New {
     #[arg(long)]
     seed: u32,
     /// The premise, and the places, groups and events that the world must have
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "given")]
     brief: Option<PathBuf>,
+    #[command(flatten)]
+    premise: premise::Premise,
     /// Invent no places beyond the brief's
-    #[arg(long, requires = "brief")]
+    #[arg(long, requires = "given")]
     strict: bool,
     /// In place of the kit's: site, town, region, realm, world or sector
     #[arg(long)]
@@ -65,9 +68,9 @@ pub struct New {
     out: Option<PathBuf>,
 }
 
-pub fn run(command: Command) -> Result<Outcome> {
+pub async fn run(command: Command) -> Result<Outcome> {
     match command {
-        Command::New(new) => generate(new)?,
+        Command::New(new) => generate(new).await?,
         Command::Draw(arguments) => draw::run(arguments)?,
         Command::Show { world, place } => {
             let (world, _) = read_world(&world)?;
@@ -87,7 +90,7 @@ pub fn run(command: Command) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn generate(New { kit, seed, brief, strict, scale, name, out }: New) -> Result<()> {
+async fn generate(New { kit, seed, brief, premise, strict, scale, name, out }: New) -> Result<()> {
     let kit = if names_a_file(&kit) {
         let file = Input::read(Path::new(&kit))?;
         let source = file.source()?;
@@ -97,10 +100,13 @@ fn generate(New { kit, seed, brief, strict, scale, name, out }: New) -> Result<(
     };
     let scale = scale.unwrap_or(kit.kit.scale);
     let brief = brief.map(|path| Input::read(&path)).transpose()?;
-    let source = brief.as_ref().map(Input::source).transpose()?;
     let grounding = if strict { Grounding::Strict } else { Grounding::Expand };
-    let new =
-        NewWorld { name: &name, kit: kit.at_scale(scale), seed, grounding, brief: source.as_ref() };
+    let kit = kit.at_scale(scale);
+    let source = match &brief {
+        Some(brief) => Some(brief.source()?),
+        None => premise.brief(&kit, seed, grounding).await?,
+    };
+    let new = NewWorld { name: &name, kit, seed, grounding, brief: source.as_ref() };
     let world = match &brief {
         Some(brief) => noted(brief, new.generate())?,
         None => new.generate().value.context("the kit's summary cannot serve as a premise")?,

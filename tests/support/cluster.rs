@@ -19,10 +19,17 @@ pub struct Cluster {
 impl Cluster {
     /// On an empty schema of `TEST_POSTGRES_URL`, and on `TEST_REDIS_URL`.
     pub async fn start() -> Self {
-        let settings = BTreeMap::from([
+        Self::with(&[]).await
+    }
+
+    /// The same, with these environment variables.
+    pub async fn with(variables: &[(&str, &str)]) -> Self {
+        let mut settings = BTreeMap::from([
             ("LOREMESH_DATABASE__URL".to_owned(), empty_postgres_url().await),
             ("LOREMESH_REDIS__URL".to_owned(), std::env::var("TEST_REDIS_URL").unwrap()),
         ]);
+        settings
+            .extend(variables.iter().map(|(name, value)| (name.to_string(), value.to_string())));
         let mut cluster = Self { processes: BTreeMap::new(), settings, client: Client::new("") };
         for service in SERVICES {
             let process = cluster.spawn(service, "127.0.0.1:0");

@@ -21,18 +21,14 @@ pub async fn narrated_server(settings: &[(&str, &str)]) -> (Server, Endpoint) {
 
 /// Someone's connection to one game.
 pub struct Seat {
-    pub games: GameServiceClient<Peer>,
+    games: GameServiceClient<Peer>,
     game_id: String,
 }
 
 impl Seat {
     pub fn at(game: &Game) -> Self {
-        Self::through(game, |peer| peer)
-    }
-
-    fn through(game: &Game, peer: impl FnOnce(Peer) -> Peer) -> Self {
         let gateway = Peer::remote("gateway", &game.client.url.parse().unwrap()).unwrap();
-        Self { games: GameServiceClient::new(peer(gateway)), game_id: game.id.clone() }
+        Self { games: GameServiceClient::new(gateway), game_id: game.id.clone() }
     }
 
     pub async fn try_play(&self, request: PlayTurnRequest) -> Result<Playing, Error> {

@@ -14,7 +14,7 @@ pub struct Failure {
     pub code: Code,
     /// In our own words, so fit for anyone.
     pub reason: String,
-    /// The endpoint's own words. They may repeat the prompt, so they are not for players.
+    /// The endpoint's own words. They may repeat the prompt, so they are not for players or logs.
     pub quote: String,
     /// Set if another try may do better: how long the endpoint asks us to wait, or zero.
     pub(crate) retry_after: Option<Duration>,

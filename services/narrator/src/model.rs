@@ -9,6 +9,7 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response, Url, redirect};
 use serde_json::{Map, Value, json};
 use tokio::time::{sleep, timeout};
+use tracing::Instrument;
 
 use crate::chunk::{Chunk, Finish};
 use crate::events::Events;
@@ -79,9 +80,8 @@ impl Model {
         request.insert("messages".into(), json!(chat));
         let replied = timeout(self.total, self.persist(&request, &mut on_text)).await;
         replied.unwrap_or_else(|_| Err(self.too_slow())).map_err(|failure| {
-            let failure = failure.without(&self.secrets);
-            tracing::warn!(said = failure.quote, "{}", failure.reason);
-            failure
+            tracing::warn!("{}", failure.reason);
+            failure.without(&self.secrets)
         })
     }
 
@@ -99,7 +99,8 @@ impl Model {
         let mut pauses = PAUSES.into_iter();
         loop {
             let mut reply = Reply::default();
-            let failure = match self.attempt(request, &mut reply, on_text).await {
+            let span = tracing::info_span!("model", otel.kind = "client");
+            let failure = match self.attempt(request, &mut reply, on_text).instrument(span).await {
                 Ok(finish) => return finished(reply, finish),
                 Err(failure) => failure,
             };
