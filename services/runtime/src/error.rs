@@ -133,12 +133,14 @@ mod tests {
     }
 
     #[test]
-    fn the_manual_lists_every_code() {
-        let manual = include_str!("../../../docs/errors.md");
-        for code in Code::ALL {
+    fn the_manuals_table_is_the_one_that_the_codes_give() {
+        let row = |code: &Code| {
             let (status, http) = crate::connect::code_names(grpc_code(code.class()));
-            let row = format!("| `{code}` | `{status}` | {} | {} |", http.as_u16(), code.meaning());
-            assert!(manual.contains(&row), "docs/errors.md lacks this row:\n{row}");
-        }
+            format!("| `{code}` | `{status}` | {} | {} |\n", http.as_u16(), code.meaning())
+        };
+        let rows: String = Code::ALL.iter().map(row).collect();
+        let (_, table) = include_str!("../../../docs/errors.md").split_once("---|\n").unwrap();
+        let written: String = table.split_inclusive('\n').take_while(|it| *it != "\n").collect();
+        assert!(written == rows, "the rows of the table in docs/errors.md should be:\n{rows}");
     }
 }
