@@ -9,7 +9,7 @@ from rig.reader import SIZES, Reader
 from rig.server import Server
 
 WEB = Path(__file__).parents[2] / "services/gateway/web"
-PATIENCE_MS = 30_000
+PATIENCE_MS = 45_000
 
 
 def pytest_addoption(parser):

@@ -143,6 +143,20 @@ def test_the_map_panel_sets_a_destination_zooms_moves_and_generates(reader, serv
     assert answer.value.ok
 
 
+def test_the_overworld_is_walked_by_keyboard_alone(desktop, server, campaign):
+    page, game = desktop.page, campaign.new_game(server)
+    desktop.sit(server.url, game)
+    expect(page.get_by_text("You are here")).to_be_visible()
+    for _ in range(7):  # Past the game's controls and its five drawers.
+        page.keyboard.press("Tab")
+    expect(page.get_by_role("application")).to_be_focused()
+    page.keyboard.press("ArrowLeft")
+    expect(desktop.button("Walk there")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("You are here")).to_be_visible()
+    assert server.game(game)["world"]["place"]["id"] != campaign.start_id
+
+
 def test_the_idle_clock_runs_only_while_the_overworld_is_in_front(desktop, server, campaign):
     page, reports = desktop.page, []
     page.on("request", lambda request: request.url.endswith("ReportIdle") and reports.append(request))
@@ -168,7 +182,7 @@ def test_weather_shows_unless_it_is_turned_off_or_motion_is_reduced(new_reader, 
     reader.sit(server.url, game)
     particles = reader.page.locator("canvas.weather")
     expect(particles).to_have_attribute("data-effect", "rain")
-    expect(particles).not_to_have_attribute("width", "")
+    expect(particles).to_have_attribute("width", re.compile(r"\d"))
     reader.look("scene-in-rain")
     assert particles.evaluate(LIGHT)[0] > 0
     reader.page.emulate_media(reduced_motion="reduce")

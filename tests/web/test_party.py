@@ -27,7 +27,7 @@ BEACH = {
 
 def test_something_is_bought_and_given_away(reader, server, campaign):
     game = campaign.new_game(server)
-    reader.sit(server.url, game)
+    reader.sit(server.url, game, view="scene")
     reader.press("Market")
     expect(reader.button("Buy Spyglass")).to_be_disabled()
     reader.press("Buy Rope")
@@ -47,7 +47,7 @@ def test_the_editor_leaves_out_what_a_layer_removes_yet_shows_what_is_held(reade
     build = {"fields": {"trade": "sea witch"}, "lists": {"knacks": [{"name": "Whistle a Wind"}]}}
     party = [{"name": "Maren", "sheetJson": json.dumps({"v": 1, "build": build})}, {"name": "Osk"}]
     game = campaign.new_game(server, layers=["no_magic"], party=party)
-    reader.sit(server.url, game)
+    reader.sit(server.url, game, view="scene")
     reader.press("Party", "Edit")
     trades = reader.field("Trade").get_by_role("option")
     expect(trades).to_have_text(["sea witch (no longer on offer)", "pilot", "netmaker"])
@@ -78,7 +78,7 @@ def test_a_fight_is_fought_in_another_language(reader, server, campaign):
     page, game = reader.page, campaign.new_game(server)
     edits = {"editsVersion": 1, "battlefields": [BEACH | {"place": campaign.start_id}]}
     server.call("game.SaveWorldEdits", gameId=game, editsJson=json.dumps(edits))
-    reader.sit(server.url, game)
+    reader.sit(server.url, game, view="scene")
     reader.press("Game controls", "Settings")
     expect(reader.field("Read rulesets in")).to_be_visible()
     reader.look("settings")

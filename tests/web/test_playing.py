@@ -86,7 +86,7 @@ def test_a_story_plays_its_cutscene_and_reaches_its_ending(reader, server, model
     server.turn(game, 'An inn sign creaks. [story: flag="at_inn" value="true"] [story: flag="tide" add="2"]')
     # The player is no part of the page, so the test listens for what it is asked to play.
     page.add_init_script("Audio.prototype.play = async function () { window.playing = this.src; }")
-    reader.sit(server.url, game)
+    reader.sit(server.url, game, view="scene")
     model.will_say("The room smells of tar.")
     reader.say("I go in.")
 

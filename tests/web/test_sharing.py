@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 def test_a_person_tells_the_turn_for_an_invited_player(reader, new_reader, own_server, campaign):
     server, page = own_server(), reader.page
     campaign.install(server)
-    reader.sit(server.url, campaign.new_game(server))
+    reader.sit(server.url, campaign.new_game(server), view="scene")
     reader.press("GM's seat", "Invite a player", "Make a link")
     link = reader.field("Invitation link").input_value()
     expect(reader.button("Revoke")).to_be_visible()
@@ -67,13 +67,21 @@ def test_the_table_resumes_after_the_server_is_killed_and_loses_no_message(deskt
     desktop.tolerate("net::ERR_")
 
 
-def test_a_turn_outlasts_a_reload_and_a_failed_one_gives_the_message_back(desktop, server, model, campaign):
+def test_a_turn_outlasts_a_reload_and_a_failed_or_stopped_one_gives_the_message_back(desktop, server, model, campaign):
     page, game = desktop.page, campaign.new_game(server, worldId="")
     desktop.sit(server.url, game)
     desktop.say("I knock.")
     expect(page.get_by_role("alert")).to_be_visible()
     expect(desktop.box).to_have_value("I knock.")
     desktop.look("error")
+
+    never = threading.Event()
+    model.will_say("A dog barks, and will not stop. ", never)
+    desktop.say("I knock.")
+    expect(desktop.story).to_contain_text("A dog barks")
+    desktop.press("Stop")
+    expect(desktop.box).to_have_value("I knock.")
+    never.set()
 
     rest = threading.Event()
     model.will_say("Nobody comes, for a long while. ", rest, "Then a bolt slides.")

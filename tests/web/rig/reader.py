@@ -31,7 +31,10 @@ class Reader:
         """Chromium logs each refused or failed request as an error. A test that causes one says so."""
         self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
 
-    def sit(self, url: str, game_id: str) -> None:
+    def sit(self, url: str, game_id: str, view: str = "") -> None:
+        """With `view="scene"` no map is drawn, which takes a debug build seconds."""
+        if view:
+            self.page.add_init_script(f"localStorage['loremesh.{game_id}.view'] = JSON.stringify('{view}')")
         self.page.goto(f"{url}/#/game/{game_id}")
         expect(self.box).to_be_attached()
 

@@ -32,7 +32,10 @@ function client(service) {
         const response = await post(`${service}/${method}`, "application/json", JSON.stringify(request));
         return await response.json().catch(() => Promise.reject(unreachable()));
       } catch (error) {
-        if (!repeatable || tries === RETRY_DELAYS.length || !hasCode(error, "unavailable", "deadline_exceeded")) throw error;
+        // A change that timed out may have been made, so it must be asked again. A slow read is better left to the reader.
+        const unsettled =
+          hasCode(error, "unavailable") || ("requestId" in request && hasCode(error, "deadline_exceeded"));
+        if (!repeatable || !unsettled || tries === RETRY_DELAYS.length) throw error;
         await pause(RETRY_DELAYS[tries]);
       }
     }

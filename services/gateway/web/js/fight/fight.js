@@ -4,6 +4,7 @@ import { words } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/loading.js";
 import { boardView } from "./board.js";
+import { logLine } from "./log-line.js";
 import { pickFight } from "./start.js";
 import { openFighter, openOutcome, openProp } from "./steps.js";
 
@@ -117,9 +118,7 @@ function field(session, { fighters, turnOrder, acting, board, log, outcome }, sc
   });
   const lines = log
     .toReversed()
-    .map(({ text, event }) =>
-      h("li", { class: event === "FIGHT_EVENT_ROUND" ? "round" : undefined, dir: "auto" }, text),
-    );
+    .map((line) => h("li", { class: line.event === "FIGHT_EVENT_ROUND" ? "round" : undefined }, logLine(line)));
   return h(
     "div",
     { class: "fight-field", ...inScript(script) },

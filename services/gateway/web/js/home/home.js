@@ -12,9 +12,9 @@ import { frame } from "./frame.js";
 
 async function playSample() {
   const sample = (await allDocuments(language.get())).filter((document) => document.sample);
-  const [ruleset, world, story] = ["ruleset", "world", "story"].map((kind) => sample.find((it) => it.kind === kind));
+  const [ruleset, world] = ["ruleset", "world"].map((kind) => sample.find((it) => it.kind === kind));
   if (!world) throw new Error("the sample was removed from this library. Choose New game instead");
-  const setup = { name: world.name, rulesetId: ruleset?.id, worldId: world.id, storyId: story?.id };
+  const setup = { name: world.name, rulesetId: ruleset?.id, worldId: world.id };
   const { game } = await games("CreateGame", { ...setup, party: [{ name: "Wren" }], requestId: newRequestId() });
   location.hash = `#/game/${game?.id}`;
 }

@@ -109,7 +109,12 @@ export function dropZone(shelves, onImported) {
     "div",
     "stack",
     zone,
-    button("Import a folder: a map pack, or a ruleset with its catalogs", () => folder.click(), "quiet"),
+    h(
+      "div",
+      "cluster",
+      button("Import a folder", () => folder.click()),
+      h("small", "muted", "A map pack, or a ruleset with its catalogs"),
+    ),
     outcomes,
   );
 }

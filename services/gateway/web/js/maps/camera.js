@@ -4,12 +4,12 @@ import { ARROWS, clamp, onDrag } from "../ui/drag.js";
 const LARGEST_CELL = 128;
 /** How far past its edge a map may be dragged, as a part of the frame, to bring it out from under a panel. */
 const OVERSHOOT = 0.4;
-/** How far from the middle, as a part of the frame, the party may be shown to keep a map's edge out of sight. */
-const LEEWAY = 0.14;
 
 /** Pans and zooms a sheet of cells in a frame, by pointer, wheel, pinch and keyboard. */
 export class Camera {
   sheet = h("div", "map-sheet");
+  /** How far from the middle, as a part of the frame, the party may be shown to keep the map's edge out of sight. */
+  leeway = 0.35;
   #columns = 1;
   #rows = 1;
   /** A cell's side in pixels; 0 until the frame has a size. */
@@ -103,7 +103,7 @@ export class Camera {
       const [span, aim] = [pixels / this.#cell, this.#aim?.[axis]];
       const half = Math.min(span * (aim === undefined ? 0.5 - OVERSHOOT : 0.5), cells / 2);
       const at = clamp(aim ?? this.#middle[axis], half, cells - half);
-      return aim === undefined ? at : clamp(at, aim - span * LEEWAY, aim + span * LEEWAY);
+      return aim === undefined ? at : clamp(at, aim - span * this.leeway, aim + span * this.leeway);
     };
     this.#middle = { x: within("x", this.#columns, clientWidth), y: within("y", this.#rows, clientHeight) };
     const { style } = this.sheet;

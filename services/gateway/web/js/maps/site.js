@@ -12,6 +12,8 @@ const STRIDE = 350;
 /** A dungeon, a cave or a station. @param {import("../play/session.js").Session} session @param {import("./panel.js").MapPanel} panel @param {AbortSignal} until */
 export function site(session, panel, until) {
   const map = new MapView(session, "The map. Arrow keys walk.", until);
+  // Below ground the edge is as dark as what lies past it.
+  map.camera.leeway = 0;
   /** @type {Api.world.MapView | undefined} */
   let view;
   /** Where the arrow keys have led, until the server has been told. @type {Api.turn.Cell | undefined} */

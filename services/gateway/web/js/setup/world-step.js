@@ -35,7 +35,12 @@ function generator(kits, rules, kept) {
     const made = await catalog("GenerateWorld", { kit: choice, seed: number, briefJson: brief?.briefJson, name });
     const passedOver = world.id;
     world = made;
-    fill(result, worldPreview(made.id), h("small", "muted", [name, brief?.note].join(". ")), problemList(made.notes));
+    fill(
+      result,
+      worldPreview(made.id),
+      h("small", "muted", [name, brief?.note].filter(Boolean).join(". ")),
+      problemList(made.notes),
+    );
     // Only the world that is played should stay on the shelves. A GM's key may not remove one.
     if (passedOver && passedOver !== made.id && !kept.has(passedOver)) {
       await catalog("RemoveDocument", { id: passedOver }).catch(() => {});
@@ -69,8 +74,6 @@ export function worldStep(documents, kits, rules) {
   /** @param {string} id */
   function show(id) {
     source = id;
-    const isSample = id === "library" && worlds.some((world) => world.id === chosen.value && world.sample);
-    story.value = (isSample && stories.find(({ sample }) => sample)?.id) || "";
     if (id === "new") fill(body, made.element);
     else if (id === "none") fill(body, h("p", "muted", "A classic game: scene maps, and no overworld."));
     else fill(body, field("World", chosen), worldPreview(chosen.value));

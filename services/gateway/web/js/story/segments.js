@@ -1,3 +1,4 @@
+import { logLine } from "../fight/log-line.js";
 import { h, named } from "../ui/dom.js";
 import { counted, signed, words } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -67,5 +68,5 @@ export function showSegment(segment, media) {
   if (timePassed)
     return h("p", "milestone", h("span", {}, icon("hourglass"), `${counted(timePassed.days, "day")} later`));
   if (party) return happening("party", "", named(party.who), party.joined ? " joins the party" : " leaves the party");
-  return fight?.lines.map((line) => happening("swords", "", named(line.text)));
+  return fight?.lines.map((line) => happening("swords", "", logLine(line)));
 }
