@@ -5,6 +5,7 @@ use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::{Overlay, Pack, People, Rulebook};
 use loremesh_story_engine::format::{Document, Event, Trigger};
 use loremesh_story_engine::{LONGEST_CASCADE, Script};
+use loremesh_text::fold;
 use loremesh_world_engine::{Setting, StoryOutline, World};
 
 /// Documents that have passed their checks, the story against the world.
@@ -59,6 +60,13 @@ impl<'a> Campaign<'a> {
     pub(crate) fn spends(&self, flag: &str) -> impl Iterator<Item = (&str, f64)> {
         let uses = self.overlay.iter().flat_map(Overlay::uses);
         uses.filter(move |(_, spent, _)| *spent == flag).map(|(item, _, add)| (item, add))
+    }
+
+    /// The ids of the boards that have a prop.
+    pub(crate) fn boards_with(&self, prop: &str) -> impl Iterator<Item = &str> {
+        let (boards, prop) = (self.gazetteer.boards.iter(), fold(prop));
+        let boards = boards.filter(move |board| board.props.iter().any(|it| fold(it) == prop));
+        boards.map(|board| board.id.as_str())
     }
 
     pub(crate) fn person_name<'s>(&'s self, id: &'s str) -> &'s str {

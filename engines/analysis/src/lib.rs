@@ -35,10 +35,11 @@ use self::reach::Reach;
 use self::reasons::Reasons;
 pub use self::solve::{Solution, solve};
 
-/// What the searches for all of a script's endings may spend. A turn costs the script's tests and
-/// actions, and `TURN_COST` more.
+/// What the searches for all of a script's endings may spend. A turn costs `TURN_COST`, and
+/// `TEST_COST` for each of the script's tests and actions.
 const SEARCH_BUDGET: usize = 4_000_000;
 const TURN_COST: usize = 3_000;
+const TEST_COST: usize = 4;
 
 /// What a script can and cannot reach.
 #[derive(Debug, Serialize)]
@@ -97,7 +98,7 @@ pub fn analyze(campaign: &Campaign, at: &At<'_>) -> Result<Analysis, Fault> {
     let all = &campaign.story.endings;
     let mut open = all.iter().filter(|ending| reasons.ending(ending).is_none()).count();
     let weight: usize = model.rules.iter().map(|rule| rule.weight).sum();
-    let mut turns = SEARCH_BUDGET / (weight + TURN_COST);
+    let mut turns = SEARCH_BUDGET / (weight * TEST_COST + TURN_COST);
     let mut endings = Vec::new();
     for ending in all {
         let mut reachable = Reachable::No;

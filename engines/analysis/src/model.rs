@@ -154,6 +154,15 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// The variables of the fights that an action starts on a board with this prop.
+    pub fn fights_near(&self, prop: &str) -> impl Iterator<Item = Var> {
+        let fights = self.campaign.story.fights.iter().filter(move |fight| {
+            self.campaign.boards_with(prop).any(|board| fight.battlefield.as_deref() == Some(board))
+        });
+        let vars = fights.filter_map(|fight| self.find(&Subject::Fought(fight.id.clone())));
+        vars.filter(|var| self.writers(*var).next().is_some())
+    }
+
     pub fn clauses(&mut self, conditions: &[Condition]) -> Vec<Clause> {
         conditions.iter().map(|condition| self.clause(condition)).collect()
     }

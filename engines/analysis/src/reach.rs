@@ -72,7 +72,12 @@ impl Reach {
                 }
             }
         }
-        for search in searches.into_iter().chain([whole]).filter(|search| search.is_complete) {
+        searches.push(whole);
+        searches.retain(|search| search.is_complete);
+        if searches.is_empty() {
+            return Self { bounds, rivals };
+        }
+        for search in searches {
             possible.remove(&search.unseen);
             rivals.extend(search.rivals);
         }

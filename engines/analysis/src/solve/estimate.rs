@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use loremesh_story_engine::format::Verb;
+use loremesh_story_engine::format::{Trigger, Verb};
 use loremesh_text::fold;
 
 use super::game::Game;
 use crate::event_set::EventSet;
-use crate::model::{Act, Change, Clause, Model, Subject, Test};
+use crate::model::{Act, Change, Clause, Model, Subject, Test, Var};
 use crate::reach::Reach;
 use crate::values::Values;
 
@@ -55,8 +55,16 @@ pub(super) fn values(model: &Model, game: &Game) -> Vec<Values> {
 
 pub(super) fn estimate(model: &Model, reach: &Reach, game: &Game, ending: &str) -> Plan {
     let (values, plans) = (values(model, game), vec![None; model.rules.len()]);
-    let mut estimate =
-        Estimate { model, reach, game, values, plans, guards: BTreeMap::new(), depth: 0 };
+    let mut estimate = Estimate {
+        model,
+        reach,
+        game,
+        values,
+        plans,
+        guards: BTreeMap::new(),
+        tests: BTreeMap::new(),
+        depth: 0,
+    };
     let acts = model.rules.iter().enumerate().flat_map(|(index, rule)| {
         let acts = rule.event.actions.iter().zip(&rule.acts);
         let ends = acts.filter(|(it, _)| matches!(&it.verb, Verb::Ending(id) if id == ending));
@@ -74,6 +82,8 @@ struct Estimate<'m> {
     plans: Vec<Option<Plan>>,
     /// Likewise for actions' own conditions.
     guards: BTreeMap<usize, Plan>,
+    /// And for tests, which many events share.
+    tests: BTreeMap<(Var, Values), Plan>,
     depth: usize,
 }
 
@@ -94,9 +104,20 @@ impl Estimate<'_> {
         }
         let trigger = rule.trigger.as_deref().filter(|_| !rule.event.gm).unwrap_or_default();
         let own = Plan { turns: 1, events: EventSet::default().with(index) };
+        let own = match &rule.event.when {
+            Trigger::Broke { prop } if !rule.event.gm => own.and(self.fight_near(prop)),
+            _ => own,
+        };
         let plan = own.and(self.clauses(trigger)).and(self.clauses(&rule.conditions));
         self.plans.get_mut(index).map(|known| known.insert(plan));
         plan
+    }
+
+    /// A prop is meant to be broken in the script's own fight on its board, if there is one.
+    fn fight_near(&mut self, prop: &str) -> Plan {
+        let started = |var| Test { var, accepts: Values::one(1.0) };
+        let any: Clause = self.model.fights_near(prop).map(started).collect();
+        if any.is_empty() { Plan::default() } else { self.clauses(&[any]) }
     }
 
     fn act(&mut self, event: usize, act: &Act) -> Plan {
@@ -122,6 +143,16 @@ impl Estimate<'_> {
     }
 
     fn test(&mut self, test: &Test) -> Plan {
+        let key = (test.var, test.accepts.clone());
+        if let Some(plan) = self.tests.get(&key) {
+            return *plan;
+        }
+        let plan = self.meeting(test);
+        self.tests.insert(key, plan);
+        plan
+    }
+
+    fn meeting(&mut self, test: &Test) -> Plan {
         let (model, value) = (self.model, self.values.get(test.var).map_or(0.0, Values::least));
         let Some(variable) = model.variables.get(test.var).filter(|_| !test.accepts.has(value))
         else {

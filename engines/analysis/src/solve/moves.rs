@@ -95,7 +95,7 @@ impl<'m> Moves<'m> {
             }
             let mut own = Vec::new();
             if facts.ensure(&rule.conditions) {
-                own.extend(self.triggering(game, rule));
+                own.extend(self.triggering(game, rule, detour));
                 own.extend(
                     rule.event.gm.then(|| Move::of([tag("story", "event", &rule.event.id)])),
                 );

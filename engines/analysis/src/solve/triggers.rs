@@ -3,7 +3,6 @@
 use loremesh_proto::turn::v1::{Cell, Command};
 use loremesh_proto::world::v1::{Goal, TownStop, goal};
 use loremesh_story_engine::format::{DeedKind, Outcome, Trigger};
-use loremesh_text::fold;
 
 use super::game::Game;
 use super::moves::{Move, Moves, fighting, tag};
@@ -20,8 +19,14 @@ const DOORS_TO: usize = 32;
 const NOWHERE: &str = "The open road between two places";
 
 impl<'m> Moves<'m> {
-    /// A walk comes before a tag that just puts the party there.
-    pub(super) fn triggering(&mut self, game: &Game, rule: &'m Rule<'m>) -> Vec<Move> {
+    /// A walk comes before a tag that just puts the party there. Only on a `detour` does the GM
+    /// start a fight of their own where the script has one.
+    pub(super) fn triggering(
+        &mut self,
+        game: &Game,
+        rule: &'m Rule<'m>,
+        detour: bool,
+    ) -> Vec<Move> {
         let (campaign, nowhere) = (self.model.campaign, || tag("place", "name", NOWHERE));
         let ends = |outcome: Outcome| tag("fight", "outcome", outcome.id());
         match &rule.event.when {
@@ -79,12 +84,12 @@ impl<'m> Moves<'m> {
             Trigger::Fight { fight: Some(id), .. } if game.fight() != Some(id) => Vec::new(),
             Trigger::Fight { outcome, .. } => vec![fighting(game, [ends(*outcome)])],
             Trigger::Broke { prop } => {
-                let boards = campaign.gazetteer.boards.iter();
-                let board =
-                    boards.into_iter().find(|it| it.props.iter().any(|it| fold(it) == fold(prop)));
-                let start = board.filter(|_| game.fight().is_none());
-                let start =
-                    start.map(|it| tag("fight", "start", "Bandit").with("battlefield", &it.id));
+                let is_scripted = self.model.fights_near(prop).next().is_some();
+                if is_scripted && !detour && game.fight().is_none() {
+                    return Vec::new();
+                }
+                let board = campaign.boards_with(prop).next().filter(|_| game.fight().is_none());
+                let start = board.map(|id| tag("fight", "start", "Bandit").with("battlefield", id));
                 let steps = |outcome| [tag("fight", "break", prop), ends(outcome)];
                 let outcomes = [Outcome::Victory, Outcome::Flee].into_iter();
                 outcomes.map(|it| Move::of(start.clone().into_iter().chain(steps(it)))).collect()

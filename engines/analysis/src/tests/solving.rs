@@ -70,6 +70,16 @@ fn a_way_is_written_as_a_gm_would_play_it() {
 }
 
 #[test]
+fn a_prop_is_broken_in_the_scripts_own_fight() {
+    let bell = json!({"on": "broke", "prop": "Old bell"});
+    let events = [
+        event("ring", bell, &[], end("good")),
+        event("wade", "gm", &[], json!([{"fight": "eels"}])),
+    ];
+    assert_eq!(steps(&script(events, json!({})), 100)[0]["expect"]["marked"], json!(["wade"]));
+}
+
+#[test]
 fn a_worse_ending_on_the_way_is_steered_round() {
     let gate = || json!({"on": "arrive", "place": "p4"});
     let events = [
