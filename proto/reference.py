@@ -17,8 +17,8 @@ PROTOS = Path(__file__).resolve().parent
 TARGET = PROTOS.parent / "docs/reference.md"
 HEAD = """# API reference
 
-Written by `proto/reference.py` from the protos; edit those. Fields have their JSON names. [The API](api.md) says how to call, and
-[Security](security.md) what each role may do and see.
+Written by `proto/reference.py` from the protos; edit those. Fields have their JSON names.
+[The API](api.md) says how to call, and [Security](security.md) what each role may do and see.
 """
 # The lists that a descriptor may hold, by the field numbers that the paths of comments use.
 LISTS = {

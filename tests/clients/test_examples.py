@@ -20,7 +20,7 @@ OPENING = "A moth the size of a dinner plate"
 
 def run(*command, said=None, **variables):
     environment = os.environ | {name: str(value) for name, value in variables.items()}
-    ran = subprocess.run(command, input=said, env=environment, capture_output=True, text=True, timeout=120)
+    ran = subprocess.run(command, check=False, input=said, env=environment, capture_output=True, text=True, timeout=120)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     return ran.stdout
 
