@@ -125,7 +125,8 @@ fn forged(file: &[u8], mut change: impl FnMut(&mut Record)) -> Vec<u8> {
     }
     forged.extend([0; 4]);
     let sum = digest(&forged);
-    forged.extend((0..32).map(|at| u8::from_str_radix(&sum[at * 2..][..2], 16).unwrap()));
+    let byte = |digits| u8::from_str_radix(str::from_utf8(digits).unwrap(), 16).unwrap();
+    forged.extend(sum.as_bytes().chunks(2).map(byte));
     forged
 }
 
