@@ -50,7 +50,7 @@ fn the_sample_is_finished_with_no_model_over_two_sittings() {
         "/gm To the tower. [story: event=\"face_the_wind\"]",
         "/gm It blows over. [fight: target=\"North Wind\" damage=99] [fight: outcome=victory]",
         "/gm The nest goes in the lamp. [story: event=\"share_ember\"]",
-        "",
+        "I watch the egg.",
     ];
     let shown = play(&folder, &[], None, &second);
     assert_in_order(

@@ -96,6 +96,19 @@ impl Transaction {
         })
     }
 
+    /// The row of a query that finds one at most, as this transaction sees it.
+    #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
+    pub async fn row(&mut self, statement: Statement<'_>) -> Result<Option<Row>, StoreError> {
+        Ok(match &mut self.0 {
+            Open::Sqlite(open) => {
+                statement.query::<Sqlite>().fetch_all(&mut **open).await?.pop().map(Row::Sqlite)
+            }
+            Open::Postgres(open) => {
+                statement.query::<Postgres>().fetch_all(&mut **open).await?.pop().map(Row::Postgres)
+            }
+        })
+    }
+
     /// Returns once the writes are on disk.
     #[instrument(skip_all, fields(otel.kind = "client"))]
     pub async fn commit(self) -> Result<(), StoreError> {

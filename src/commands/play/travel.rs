@@ -144,6 +144,7 @@ fn duration(minutes: u64) -> String {
     match (minutes / 1440, minutes % 1440 / 60, minutes % 60) {
         (0, 0, minutes) => format!("{minutes} min"),
         (0, hours, minutes) => format!("{hours} h {minutes} min"),
+        (days, 0, _) => format!("{days} d"),
         (days, hours, _) => format!("{days} d {hours} h"),
     }
 }

@@ -20,28 +20,27 @@ impl Store {
         mut message: GatheredMessage,
         once: &Once,
     ) -> Result<SayResponse> {
-        // Each round that fails was won by another message, and only so many of those fit.
-        loop {
-            let pulse = self.pulse(key).await?;
-            if pulse.waiting >= MOST_WAITING {
-                let full = format!("{MOST_WAITING} messages wait, which is the limit; play a turn");
-                return Err(Error::new(Code::Limit, full));
-            }
-            message.number = pulse.said_count + 1;
-            let count = key.sql(
-                "UPDATE games SET said_count = $3 WHERE tenant = $1 AND id = $2 AND said_count = $3 - 1",
-            );
-            let mut transaction = self.db.begin().await?;
-            if transaction.write(count.int(message.number)).await? == 0 {
-                continue;
-            }
-            let insert =
-                key.sql("INSERT INTO said (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
-            transaction.write(insert.int(message.number).message(&message)).await?;
-            let response = SayResponse { message: Some(message) };
-            self.commit(transaction, key, once, &response).await?;
-            return Ok(response);
+        // The update comes first, as it makes all who speak in this game queue for its row.
+        let count =
+            key.sql("UPDATE games SET said_count = said_count + 1 WHERE tenant = $1 AND id = $2");
+        let read = key.sql(
+            "SELECT said_count, (SELECT count(*) FROM said WHERE tenant = $1 AND game = $2) AS waiting
+             FROM games WHERE tenant = $1 AND id = $2",
+        );
+        let mut transaction = self.db.begin().await?;
+        transaction.write(count).await?;
+        let row = transaction.row(read).await?.ok_or_else(|| key.unknown())?;
+        if row.int::<u64>("waiting")? >= MOST_WAITING {
+            let full = format!("{MOST_WAITING} messages wait, which is the limit; play a turn");
+            return Err(Error::new(Code::Limit, full));
         }
+        message.number = row.int("said_count")?;
+        let insert =
+            key.sql("INSERT INTO said (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
+        transaction.write(insert.int(message.number).message(&message)).await?;
+        let response = SayResponse { message: Some(message) };
+        self.commit(transaction, key, once, &response).await?;
+        Ok(response)
     }
 
     /// The messages that wait, oldest first. To draft a turn, read them after the game: one that
