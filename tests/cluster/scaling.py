@@ -4,6 +4,7 @@
 
 Each of its replicas is capped at the same small share of a CPU, so that one machine can stand for
 several. The other services are not capped: they stand for services with replicas enough.
+If the replicas use less than their cap, something else is the limit, such as a busy machine.
 """
 
 import argparse
@@ -54,8 +55,13 @@ def capped_rate(stack: Stack, client: Client, service: str, count: int, options:
             replica.wait_until_serving(calls=20)
             replica.docker("update", f"--cpu-period={PERIOD_MICROSECONDS}", f"--cpu-quota={quota}")
         time.sleep(2)
+        replicas = stack.replicas(service)
+        before, start = sum(map(cpu_seconds, replicas)), time.monotonic()
         rate = turns_a_second(play, options.seconds)
-    print(f"{count} of {service}, at {options.cpus} CPU each: {rate:.1f} turns a second", flush=True)
+        used = (sum(map(cpu_seconds, replicas)) - before) / (time.monotonic() - start) / count
+    print(
+        f"{count} of {service}: {rate:.1f} turns a second, each using {used:.3f} of its {options.cpus} CPU", flush=True
+    )
     return rate
 
 
