@@ -12,7 +12,8 @@ use crate::Rulebook;
 use crate::refusal::{LONGEST_VALUE, Refusal};
 use crate::validate::is_ref;
 
-pub(super) const MOST_FOES: usize = 40;
+/// Room for the largest roster that a story may write, twelve entries of twenty.
+pub(super) const MOST_FOES: usize = 256;
 const MOST_SUMMONED: u32 = 8;
 
 /// A line of a roster, looked up.

@@ -19,9 +19,9 @@ fn a_start_is_refused_in_a_fight_with_no_known_foe_and_past_the_limit() {
     let mut table = pair(json!({}), [json!({}), json!({})]);
     let tags = [
         "start=foes/kraken",
-        "start=Wisp x41",
+        "start=Wisp x257",
         "start=",
-        "start=Wisp x40",
+        "start=Wisp x256",
         "start=Wisp",
         "join=Wisp",
     ];
@@ -116,8 +116,8 @@ fn at_most_eight_are_summoned_at_once_and_they_may_follow_their_caller() {
         fight.turn_order.iter().map(|it| fight.fighters[*it as usize].name.as_str()).collect();
     assert!(order.join(",").contains("Bog King,Wisp 1,Wisp 2,"), "{order:?}");
     assert_eq!(table.foes().len(), 9);
-    table.play(&["fight: call=summon, by=Bog King"; 5], &[8; 5]);
-    assert_eq!(table.foes().len(), 40);
+    table.play(&["fight: call=summon, by=Bog King"; 31], &[8; 31]);
+    assert_eq!(table.foes().len(), 256);
     assert_eq!(table.outcomes(&["fight: call=crush, by=Bog King"], &[]), ["unknown-action"]);
 }
 
