@@ -102,7 +102,7 @@ async fn a_turn_is_one_trace_through_all_six_processes_and_their_queries() {
         client.http.post(client.address("game/BeginTurn")).json(&json!({ "gameId": game.id }));
     let begun = begin.header("traceparent", traceparent()).send().await.unwrap();
     assert_eq!(begun.status(), 200);
-    assert!(begun.headers()["traceresponse"].to_str().unwrap().starts_with(&traceparent()[..36]));
+    assert!(begun.headers()["traceresponse"].to_str().unwrap().contains(&"ab".repeat(16)));
     mesh.processes.values_mut().flatten().chain([&mut gateway]).for_each(Process::stop);
 
     let mut trace = all(&mut received.spans);

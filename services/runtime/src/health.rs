@@ -51,7 +51,7 @@ impl Readiness {
     /// Also needs another service to be ready.
     #[must_use]
     pub fn with_peer(self, name: &'static str, peer: Peer) -> Self {
-        self.needing(name, move || Box::pin(peer.clone().is_ready()))
+        self.needing(name, move || Box::pin(peer.clone().into_readiness()))
     }
 
     /// Also answers health checks that name this gRPC service.

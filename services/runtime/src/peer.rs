@@ -62,7 +62,7 @@ impl Peer {
     }
 
     /// Whether it can serve a call just now.
-    pub(crate) async fn is_ready(self) -> bool {
+    pub(crate) async fn into_readiness(self) -> bool {
         if let Transport::Replicas(replicas) = &self.transport {
             return replicas.is_any_ready().await;
         }
