@@ -77,7 +77,7 @@ pub(super) fn follow(
 struct Machine<'m> {
     model: &'m Model<'m>,
     bounds: &'m Bounds,
-    /// Each with the values past which no test tells it apart, if it can be added to without end.
+    /// Each with the least and the most that the script names, if it can be added to without end.
     followed: Vec<(Var, Option<(f64, f64)>)>,
     /// The events that change a followed variable or end the story.
     movers: EventSet,
@@ -98,6 +98,14 @@ impl<'m> Machine<'m> {
             (*least, *most) = (least.min(value), most.max(value));
         };
         model.goals.iter().for_each(|goal| note(goal.var, goal.least));
+        for var in followed {
+            let initial = model.variables.get(*var).and_then(|variable| variable.initial);
+            let set = model.writers(*var).filter_map(|(.., act)| match act.change {
+                Change::Set(_, value) => Some(value),
+                _ => None,
+            });
+            set.chain(initial).for_each(|value| note(*var, value));
+        }
         for (index, rule) in model.rules.iter().enumerate() {
             let moves = rule.acts.iter().any(|act| match act.change {
                 Change::End => true,

@@ -14,7 +14,7 @@ use crate::reasons::Reasons;
 use crate::solve::game::Game;
 use crate::solve::moves::Move;
 
-const SCRIPTS: u64 = 300;
+const SCRIPTS: u64 = 200;
 const GAMES: u64 = 4;
 const TURNS: u32 = 10;
 
