@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use loremesh_analysis::{Campaign, Files, Reachable, analyze, testing};
+use loremesh_catalog::{Against, inspect};
 use loremesh_diagnostics::{Code, Source};
 use loremesh_world_engine::World;
 use serde_json::{Value, json};
@@ -33,9 +34,11 @@ fn main() -> Result<()> {
 /// From the file's bytes, with its checks.
 fn run(file: &[u8], world: &World) -> Result<(u128, String)> {
     let started = Instant::now();
+    let gazetteer = world.gazetteer();
+    let against = Against { world: Some(&gazetteer), ..Against::default() };
+    inspect(file, against).checked.accept(Code::InvalidStory, "the script")?;
     let source = Source::parse(file).ok().context("the script is no JSON")?;
     let checked = source.check(|report| {
-        loremesh_story_engine::check(&report.root(), source.value(), Some(&world.gazetteer()))?;
         let campaign =
             Campaign::read(Files { story: file, world: Some(world), ..Files::default() });
         Some(campaign.and_then(|campaign| analyze(&campaign, &report.root())))

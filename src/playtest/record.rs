@@ -100,8 +100,8 @@ impl Files<'_> {
         if digest.is_empty() {
             return Ok(Value::Null);
         }
-        let (ruleset, assets) = loremesh_rules_engine::files_of(&self.content(digest)?)?;
-        self.files.extend([(PATH.to_owned(), ruleset)].into_iter().chain(assets));
+        let files = loremesh_rules_engine::files_of(&self.content(digest)?, PATH)?;
+        self.files.extend(files);
         Ok(PATH.into())
     }
 }

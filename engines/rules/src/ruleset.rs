@@ -121,12 +121,14 @@ pub fn holds_all_of(content: &[u8], other: &[u8]) -> bool {
         })
 }
 
-/// Stored `content` as its author had it: the ruleset's file, and each catalog file by its path.
-pub fn files_of(content: &[u8]) -> Result<(Vec<u8>, BTreeMap<String, Vec<u8>>), Fault> {
+/// Stored `content` as its author had it: the ruleset's file under `name`, and each catalog file
+/// under its path.
+pub fn files_of(content: &[u8], name: &str) -> Result<BTreeMap<String, Vec<u8>>, Fault> {
     let Content::<Box<RawValue>> { ruleset, assets } =
         serde_json::from_slice(content).map_err(damaged)?;
-    let assets = assets.iter().map(|(catalog, file)| (asset_path(catalog), file.get().into()));
-    Ok((ruleset.get().into(), assets.collect()))
+    let files = assets.iter().map(|(catalog, file)| (asset_path(catalog), file.get()));
+    let files = files.chain([(name.to_owned(), ruleset.get())]);
+    Ok(files.map(|(path, file)| (path, file.as_bytes().to_vec())).collect())
 }
 
 /// The one path that a catalog's asset may have.
