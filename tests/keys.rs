@@ -258,3 +258,13 @@ async fn with_no_key_a_strangers_page_is_refused() {
     let (_keyed, admin) = keyed_server(&[]);
     assert_eq!(ask(&admin, "other.test", "https://other.test").await.status(), 200);
 }
+
+#[test]
+fn a_mistyped_data_folder_is_refused_and_not_made() {
+    let folder = Workshop::new();
+    for command in ["keys list --data typo", "keys revoke 1 --data typo"] {
+        let ran = folder.run(command);
+        assert!(ran.exit == 1 && ran.err.contains("not a Loremesh data folder"), "{ran:?}");
+    }
+    assert!(!folder.0.path().join("typo").exists());
+}

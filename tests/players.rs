@@ -136,3 +136,14 @@ async fn a_players_streams_hold_no_secret_and_end_with_their_key() {
     };
     assert_eq!(ended.code(), tonic::Code::Unauthenticated);
 }
+
+#[tokio::test]
+async fn each_key_has_request_ids_of_its_own() {
+    let (_server, game, oda) = table().await;
+    for (seat, text, number) in [(&game, "One.", "1"), (&game.through(&oda), "Two.", "2")] {
+        for _try in 0..2 {
+            let said = seat.call("Say", json!({ "text": text, "requestId": "1" })).await;
+            assert_eq!(said["message"]["number"], number);
+        }
+    }
+}

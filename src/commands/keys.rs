@@ -9,6 +9,7 @@ use loremesh_proto::catalog::v1::{
 };
 use loremesh_runtime::settings::{HttpUrl, Settings};
 use loremesh_runtime::{DEFAULT_TENANT, Peer};
+use loremesh_store::Location;
 
 use super::Storage;
 use super::client::{ask, connect, print_table};
@@ -95,7 +96,17 @@ impl Arguments {
     async fn client(&self) -> Result<KeyServiceClient<Peer>> {
         Ok(KeyServiceClient::new(match &self.server {
             Some(server) => connect(server, self.key.as_deref())?,
-            None => Peer::local(mesh::whole(&self.storage.settings()?).await?),
+            None => {
+                let settings = self.storage.settings()?;
+                // Only a first key may begin a new folder. Otherwise it is a slip of the hand.
+                if let Location::Folder(folder) = mesh::location(&settings)
+                    && !loremesh_catalog::SCHEMA.file_in(&folder).is_file()
+                    && !matches!(self.command, Command::Create { .. })
+                {
+                    bail!("{} is not a Loremesh data folder", folder.display());
+                }
+                Peer::local(mesh::whole(&settings).await?)
+            }
         }))
     }
 }

@@ -78,3 +78,9 @@ pub fn caller() -> Result<Arc<Caller>> {
 pub fn tenant() -> Result<Arc<str>> {
     Ok(caller()?.tenant.clone())
 }
+
+/// A client's request id, made distinct from the same id under any other key.
+pub fn scoped_to_key(request_id: &str) -> String {
+    let key_id = caller().ok().and_then(|caller| caller.key_id.clone());
+    format!("{}/{request_id}", key_id.unwrap_or_default())
+}

@@ -23,7 +23,7 @@ mod translator;
 
 pub use balance::Credentials;
 pub use cache::Cache;
-pub use call::{Call, caller, tenant};
+pub use call::{Call, caller, scoped_to_key, tenant};
 pub use caller::{Caller, DEFAULT_TENANT};
 pub use contents::{Contents, digest};
 pub use error::{Error, Result};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::{Draft, StopTurnRequest, StopTurnResponse};
-use loremesh_runtime::{Error, Result, digest};
+use loremesh_runtime::{Error, Result, digest, scoped_to_key};
 
 use crate::Games;
 use crate::store::{GameKey, NewDraft, Once, Store, now};
@@ -74,7 +74,7 @@ pub(super) fn is_for(holder: Option<&str>, request_id: &str) -> bool {
 }
 
 fn family(request_id: &str) -> String {
-    format!("{PREFIX}{}-", loremesh_text::cut(&digest(request_id.as_bytes()), 16))
+    format!("{PREFIX}{}-", loremesh_text::cut(&digest(scoped_to_key(request_id).as_bytes()), 16))
 }
 
 pub(super) fn stopped() -> Error {

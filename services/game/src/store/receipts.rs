@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use loremesh_diagnostics::Code;
-use loremesh_runtime::{Error, Result};
+use loremesh_runtime::{Error, Result, scoped_to_key};
 use loremesh_store::Transaction;
 use prost::Message;
 use sha2::{Digest, Sha256};
@@ -44,7 +44,7 @@ impl Once {
             ));
         }
         let receipt = (!request_id.is_empty()).then(|| Receipt {
-            id: format!("request {request_id}"),
+            id: format!("request {}", scoped_to_key(request_id)),
             fingerprint: Sha256::new_with_prefix(call)
                 .chain_update(request.encode_to_vec())
                 .finalize()
