@@ -66,14 +66,49 @@ async fn unmarked_reasoning_is_taken_back_once_and_then_withheld() {
     assert_eq!(first.end().await.unwrap().turn.unwrap().narration, "Dawn.");
     assert_eq!(first.prose, "Dawn.");
 
-    let (pen, mut second) = (model.stream(), seat.say("Hello").await);
+    // A reply with no marker does not make it forget.
+    model.reply("Morning.");
+    seat.say("Hello").await.end().await.unwrap();
+    assert_reasoning_is_withheld(&seat, &model).await;
+}
+
+#[tokio::test]
+async fn a_setting_withholds_unmarked_reasoning_from_the_first_reply() {
+    let (server, model) =
+        narrated_server(&[("LOREMESH_NARRATOR__STARTS_IN_REASONING", "true")]).await;
+    assert_reasoning_is_withheld(&Seat::at(&server.counting_game().await), &model).await;
+}
+
+async fn assert_reasoning_is_withheld(seat: &Seat, model: &Endpoint) {
+    let (pen, mut turn) = (model.stream(), seat.say("Hello").await);
     pen.text("Hm, the thief.");
-    second.until("").await;
-    let shown = tokio::time::timeout(std::time::Duration::from_millis(500), second.end()).await;
-    assert!(shown.is_err());
+    turn.until("").await;
+    // Time for the reasoning to arrive, if it were sent.
+    assert!(tokio::time::timeout(std::time::Duration::from_secs(1), turn.end()).await.is_err());
     pen.text("</think>Noon.").finish("stop");
-    second.end().await.unwrap();
-    assert_eq!(second.all_prose, "Noon.");
+    turn.end().await.unwrap();
+    assert_eq!(turn.all_prose, "Noon.");
+}
+
+#[tokio::test]
+async fn long_messages_are_cut_to_the_budget_and_stored_whole() {
+    let (server, model) = narrated_server(&[]).await;
+    let game = server.counting_game().await;
+    let (seat, long) = (Seat::at(&game), "é\n".repeat(21_000));
+    game.play("Long ago.").await;
+    for _ in 0..3 {
+        game.call("Say", json!({ "text": long })).await;
+    }
+    model.reply("Heard.");
+    let played = seat.play(saying("And me.")).await.unwrap();
+    assert!(played.turn.unwrap().messages[2].text == long);
+    let chat = last_chat(&model);
+    assert!(chat.iter().map(|(_, text)| text.len()).sum::<usize>() <= 3 * 8000);
+    assert_eq!(
+        (chat[2].1.ends_with("Long ago."), chat[3].1.matches("(cut short)").count()),
+        (true, 3)
+    );
+    assert!(chat[3].1.contains("\n> Ira: And me.\n"));
 }
 
 #[tokio::test]

@@ -23,7 +23,7 @@ use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result};
 
 pub(crate) use self::table::{allowed_speaker, member};
-pub(crate) use self::turns::MESSAGE_BYTES;
+pub(crate) use self::turns::{Commit, MESSAGE_BYTES};
 
 const LONGEST_NAME: usize = 200;
 /// The names of things are up to 120 UTF-16 units, of up to three bytes each.

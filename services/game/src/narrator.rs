@@ -19,9 +19,8 @@ use crate::Games;
 pub(crate) struct Narrator {
     model: Option<Model>,
     prompt_tokens: u32,
-    starts_in_reasoning: bool,
-    /// Whether the last reply showed that the model does, though the settings do not say so.
-    started_in_reasoning: AtomicBool,
+    /// Set by the settings, or for good by the first reply that does.
+    starts_in_reasoning: AtomicBool,
 }
 
 impl Narrator {
@@ -29,21 +28,21 @@ impl Narrator {
         Ok(Self {
             model: Model::new(settings)?,
             prompt_tokens: settings.prompt_tokens.get(),
-            starts_in_reasoning: settings.starts_in_reasoning,
-            started_in_reasoning: AtomicBool::new(false),
+            starts_in_reasoning: AtomicBool::new(settings.starts_in_reasoning),
         })
     }
 
     /// Asks `model` for a turn's reply, and narrates it into `progress` as it comes.
     async fn ask(&self, model: &Model, chat: &[Message], progress: &Progress) -> Result<Reply> {
-        if self.starts_in_reasoning || self.started_in_reasoning.load(Ordering::Relaxed) {
+        if self.starts_in_reasoning.load(Ordering::Relaxed) {
             progress.withhold();
         }
-        match model.reply(chat, |text| progress.narrate(text)).await {
-            Ok(reply) => {
-                self.started_in_reasoning.store(progress.has_restarted(), Ordering::Relaxed);
-                Ok(reply)
-            }
+        let narrate = |text: &str| {
+            progress.narrate(text);
+            self.starts_in_reasoning.fetch_or(progress.has_restarted(), Ordering::Relaxed);
+        };
+        match model.reply(chat, narrate).await {
+            Ok(reply) => Ok(reply),
             Err(failure) if caller()?.is_player() => Err(failure.for_player().into()),
             Err(failure) => Err(loremesh_diagnostics::Fault::from(failure).into()),
         }

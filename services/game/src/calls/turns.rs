@@ -22,6 +22,15 @@ const LONGEST_DRAFT: Duration = Duration::from_secs(24 * 3600);
 /// As long as a model may take over one reply.
 const EXCLUSIVE_DRAFT: Duration = Duration::from_secs(600);
 
+/// A reply, and the draft that it answers.
+#[derive(Clone, Copy)]
+pub(crate) struct Commit<'a> {
+    pub key: &'a GameKey,
+    pub token: &'a str,
+    pub reply: &'a str,
+    pub once: &'a Once,
+}
+
 impl Games {
     pub(crate) async fn begin_turn(&self, request: BeginTurnRequest) -> Result<BeginTurnResponse> {
         let key = GameKey::named(&request.game_id)?;
@@ -117,24 +126,22 @@ impl Games {
         check_token(token)?;
         within_limit("the reply", reply, REPLY_BYTES)?;
         let once = Once::new(&key, "commit", request_id, &request)?.with_token(token, reply);
-        let TurnPlayed { turn, game, .. } =
-            self.commit(&key, token, reply, &once, TurnPlayed::default()).await?;
+        let TurnPlayed { turn, game, .. } = self
+            .commit(Commit { key: &key, token, reply, once: &once }, TurnPlayed::default())
+            .await?;
         Ok(CommitTurnResponse { turn, game })
     }
 
     /// Commits a draft, or answers as the first try did. `receipt` says what the reply cost.
     pub(crate) async fn commit(
         &self,
-        key: &GameKey,
-        token: &str,
-        reply: &str,
-        once: &Once,
+        commit: Commit<'_>,
         receipt: TurnPlayed,
     ) -> Result<TurnPlayed> {
         let _timer = TurnTimer::start("commit");
-        match self.promote(key, token, reply, once, receipt).await {
+        match self.promote(commit, receipt).await {
             Ok((receipt, turn)) => Ok(played(receipt, turn)),
-            Err(error) => self.recall_turn(key, once).await?.ok_or(error),
+            Err(error) => self.recall_turn(commit.key, commit.once).await?.ok_or(error),
         }
     }
 
@@ -152,10 +159,7 @@ impl Games {
     /// Makes a draft an entry. The receipt holds the answer without the text, which the entry has.
     async fn promote(
         &self,
-        key: &GameKey,
-        token: &str,
-        reply: &str,
-        once: &Once,
+        Commit { key, token, reply, once }: Commit<'_>,
         receipt: TurnPlayed,
     ) -> Result<(TurnPlayed, StoredTurn)> {
         let (game, mut draft) = self.store.draft(key, token).await?;

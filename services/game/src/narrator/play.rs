@@ -13,7 +13,7 @@ use super::hold::{self, Hold};
 use super::progress::Progress;
 use super::{built_in, shown};
 use crate::Games;
-use crate::calls::{MESSAGE_BYTES, allowed_speaker, check_name, member, within_limit};
+use crate::calls::{Commit, MESSAGE_BYTES, allowed_speaker, check_name, member, within_limit};
 use crate::detached::{self, in_time};
 use crate::store::{Entry, GameKey, Once};
 
@@ -153,10 +153,11 @@ impl Games {
         once: Once,
     ) -> Result<TurnPlayed> {
         let once = once.with_token(&hold.token, &text);
+        let commit = Commit { key, token: &hold.token, reply: &text, once: &once };
         let mut pauses = COMMIT_PAUSES.into_iter().map(Duration::from_secs);
         loop {
             let receipt = TurnPlayed { usage, cut_short, ..TurnPlayed::default() };
-            let error = match in_time(self.commit(key, &hold.token, &text, &once, receipt)).await {
+            let error = match in_time(self.commit(commit, receipt)).await {
                 Ok(played) => return Ok(played),
                 Err(error) => error,
             };
