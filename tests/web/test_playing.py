@@ -121,6 +121,22 @@ def test_a_story_plays_its_cutscene_and_reaches_its_ending(reader, server, model
     expect(page.get_by_text("Session 2", exact=True)).to_be_visible()
 
 
+def test_a_cutscene_plays_once_when_the_watch_outruns_the_turn(desktop, server, model, campaign):
+    page, game, held = desktop.page, campaign.new_game(server), []
+    server.turn(game, '[story: flag="at_inn" value="true"]')
+    page.route("**/PlayTurn", lambda route: held.append((route, route.fetch())))
+    desktop.sit(server.url, game, view="scene")
+    model.will_say("The room smells of tar.")
+    desktop.say("I go in.")
+    expect(desktop.region("Cutscene")).to_contain_text("2 more")
+    while not held:
+        page.wait_for_timeout(50)
+    route, response = held[0]
+    route.fulfill(response=response)
+    expect(desktop.button("Go on")).to_be_visible()
+    expect(desktop.region("Cutscene")).to_contain_text("2 more")
+
+
 def test_the_sample_starts_in_one_click(reader, own_server):
     reader.page.goto(own_server().url)
     expect(reader.page.get_by_text("No game yet")).to_be_visible()

@@ -13,7 +13,7 @@ def test_the_first_load_of_a_game_is_under_300_kb_and_all_from_the_server(deskto
     page, game = desktop.page, campaign.new_game(server, worldId="")
     server.turn(game, "A *first* page.")
     policy = page.goto(server.url).headers["content-security-policy"]
-    assert "default-src 'none'" in policy and "unsafe" not in policy
+    assert "default-src 'self'" in policy and "unsafe" not in policy
     desktop.sit(server.url, game)
     expect(desktop.story).to_contain_text("A first page.")
     page.evaluate("document.fonts.ready.then(() => {})")

@@ -25,7 +25,10 @@ function queuePages(session) {
     // Entry ids rise, so a swipe or a rewind to a turn already read does not play its scene again.
     if (!latest || Number(latest.id) <= seen.get()) return;
     seen.set(Number(latest.id));
-    queue(pagesOf(latest.segments).slice(opened));
+    const pages = pagesOf(latest.segments);
+    queue(pages.slice(opened));
+    // The watch may bring a turn before that turn's own stream has brought its opening.
+    if (session.draft.get()) opened = Math.max(opened, pages.length);
   });
 }
 
