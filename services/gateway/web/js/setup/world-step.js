@@ -8,7 +8,7 @@ import { worldPreview } from "./preview.js";
 
 const SCALES = ["town", "region", "realm", "world", "sector"];
 const SOURCES = [
-  ["library", "From the library"],
+  ["library", "Choose one"],
   ["new", "Generate one"],
   ["none", "No world"],
 ];
