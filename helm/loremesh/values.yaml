@@ -108,7 +108,8 @@ narrator:
   model: ""
   existingSecret: {name: "", key: key}
 
-# A Job that runs `loremesh migrate` whenever the image or the database changes.
+# A Job that runs `loremesh migrate` whenever the image or the database changes. Without it,
+# catalog and game migrate their own tables as they start.
 migration:
   enabled: true
 

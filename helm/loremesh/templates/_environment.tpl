@@ -45,6 +45,7 @@ LOREMESH_MESH__TLS__MUTUAL: {{ $values.meshTLS.mutual }}
 {{- if has $name (list "catalog" "game") }}
 LOREMESH_DATABASE__URL: {{ include "loremesh.databaseRef" $root }}
 LOREMESH_DATABASE__MAX_CONNECTIONS: {{ $values.database.maxConnections }}
+LOREMESH_DATABASE__MIGRATE: {{ not $values.migration.enabled }}
 {{- end }}
 {{- if eq $name "catalog" }}
 LOREMESH_KEYS__ADMIN: {{ include "loremesh.adminKeyRef" $root }}

@@ -57,7 +57,7 @@ spec:
           ports:
             - {name: grpc, containerPort: {{ $service.port }}}
             - {name: metrics, containerPort: 9464}
-          # Five minutes, in which it may be waiting for a migration.
+          # Five minutes, in which it may be migrating, if there is no Job for that.
           startupProbe:
             grpc: {port: {{ $service.port }}, service: liveness}
             periodSeconds: 1

@@ -11,7 +11,7 @@ import yaml
 from harness import api
 from harness.kubernetes import CHART
 from harness.pods import Node, component
-from harness.shell import SERVICES, eventually, run, running
+from harness.shell import SERVICES, CommandError, eventually, run, running
 
 SERVING = b"\x08\x01"
 
@@ -76,9 +76,12 @@ def test_the_pods_become_ready_and_pass_the_helm_test(binary, namespace, values,
 
     def finish(pod):
         arguments, variables = node.command(pod)
-        return run(binary, *arguments, env=variables)
+        return run(binary, *arguments, env=variables, timeout=120)
 
     if "migrate" in pods:
+        for service in ("catalog", "game"):
+            with pytest.raises(CommandError, match="loremesh migrate"):
+                finish(pods[service])
         finish(pods["migrate"])
         assert run("psql", database, "-tAc", "SELECT count(*) FROM pg_stat_user_tables") != "0"
     with ExitStack() as processes:
