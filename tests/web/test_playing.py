@@ -137,6 +137,17 @@ def test_a_cutscene_plays_once_when_the_watch_outruns_the_turn(desktop, server, 
     expect(desktop.region("Cutscene")).to_contain_text("2 more")
 
 
+def test_a_rewind_ends_the_cutscene_of_the_turn_that_it_undoes(desktop, server, campaign):
+    game = campaign.new_game(server)
+    server.turn(game, '[story: flag="at_inn" value="true"]')
+    server.turn(game, "The room smells of tar.")
+    desktop.sit(server.url, game, view="scene")
+    expect(desktop.region("Cutscene")).to_be_visible()
+    desktop.press("Rewind to turn 1", "Rewind")
+    expect(desktop.region("Cutscene")).to_be_hidden()
+    expect(desktop.box).to_be_focused()
+
+
 def test_the_sample_starts_in_one_click(reader, own_server):
     reader.page.goto(own_server().url)
     expect(reader.page.get_by_text("No game yet")).to_be_visible()

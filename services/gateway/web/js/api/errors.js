@@ -16,7 +16,8 @@ export class ApiError extends Error {
   /** @param {{code?: string, message?: string, details?: {debug?: {reason?: string}}[]}} body */
   constructor({ code = "unknown", message = "the server gave no reason", details = [] }) {
     const reason = details.find((detail) => detail.debug?.reason)?.debug?.reason ?? "";
-    super(message.replace(` (${reason})`, ""));
+    // What the rules refuse starts with a code of their own, which says no more than the words after it.
+    super(message.replace(` (${reason})`, "").replace(/^[a-z]+(-[a-z]+)+: /, ""));
     this.code = code;
     this.reason = reason;
   }

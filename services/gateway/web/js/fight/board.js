@@ -33,11 +33,20 @@ export function boardView({ name, scene, rows, heights, growth, seasons, props, 
       ),
     ),
   );
+  const names = props.flatMap(({ label, cells: [cell] }) =>
+    cell ? [svg("text", { x: cell.x * 10 + 5, y: cell.y * 10 + 0.5 }, label)] : [],
+  );
   const viewBox = `0 0 ${(rows[0]?.length ?? 0) * 10} ${rows.length * 10}`;
   return h(
     "figure",
     "board",
-    svg("svg", { viewBox, role: "img", "aria-label": `The battlefield: ${name}`, "data-scene": scene }, tiles, marks),
+    svg(
+      "svg",
+      { viewBox, role: "img", "aria-label": `The battlefield: ${name}`, "data-scene": scene },
+      tiles,
+      marks,
+      names,
+    ),
     h(
       "figcaption",
       {},

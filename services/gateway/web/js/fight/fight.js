@@ -24,7 +24,7 @@ const vitals = (label, badges, health, most) =>
       h("strong", {}, named(label)),
       health !== undefined && h("bdi", { class: "figure", dir: "ltr" }, `${health} / ${most}`),
     ),
-    health !== undefined && gauge(`Health of ${label}`, health, most ?? 0, "life"),
+    health !== undefined && h("span", { "aria-hidden": true }, gauge("Health", health, most ?? 0, "life")),
     h("span", "cluster", badges),
   );
 
@@ -87,7 +87,7 @@ function heading(session, { name, round, outcome, heldGround }, leave) {
       "div",
       "row-text",
       h("h2", {}, OUTCOMES[outcome] ?? named(name || "A fight")),
-      h("small", {}, `Round ${round}`, heldGround && [" · On ", named(heldGround)]),
+      h("small", {}, `Round ${round}`, heldGround && [" · Held ground: ", named(heldGround)]),
     ),
     h("div", "cluster", outcome ? button("Leave the field", leave, "primary") : steps),
   );
@@ -100,7 +100,7 @@ function field(session, { fighters, turnOrder, acting, board, log, outcome }, sc
   const cards = order.map((index) =>
     fighterCard(
       fighters[index],
-      index === acting && !outcome,
+      index === acting && !outcome && !["felled", "dead"].includes(fighters[index].status),
       mayStep && (() => openFighter(session, fighters[index])),
     ),
   );
@@ -147,6 +147,7 @@ export function fightScreen(session, leave, until) {
         if (!session.game.get().fight) leave();
         return null;
       }
+      session.outcome.set(OUTCOMES[fight.outcome] ?? "");
       latest.textContent = fight.log.at(-1)?.text ?? "";
       return [heading(session, fight, leave), field(session, fight, script)];
     },

@@ -8,7 +8,7 @@ import { report } from "../ui/toast.js";
 /**
  * Somewhere to walk to. `reach` is how near its middle a click must be, in cells.
  * @typedef {{id: string, name: string, detail: string, at: {x: number, y: number}, reach: number, here: boolean,
- *   minutes?: string, goal: Api.world.Goal}} Stop
+ *   unlisted?: boolean, minutes?: string, goal: Api.world.Goal}} Stop
  */
 
 /** Picks a place on the overworld or in a town, shows the way there, and walks it. */
@@ -39,16 +39,18 @@ export class Picker {
   /** @param {string} title @param {Stop[]} stops */
   show(title, stops) {
     this.#stops = stops;
-    const rows = stops.map((stop) => {
-      const when = stop.here ? "Here" : stop.minutes && duration(stop.minutes);
-      const pick = () => {
-        this.#pick(stop);
-        if (!phone.matches) return;
-        this.panel.close();
-        this.map.camera.frame.focus();
-      };
-      return h("li", {}, button([named(stop.name), h("small", {}, when ?? "No way")], pick, { "data-key": stop.id }));
-    });
+    const rows = stops
+      .filter((stop) => !stop.unlisted || stop.here)
+      .map((stop) => {
+        const when = stop.here ? "Here" : stop.minutes && duration(stop.minutes);
+        const pick = () => {
+          this.#pick(stop);
+          if (!phone.matches) return;
+          this.panel.close();
+          this.map.camera.frame.focus();
+        };
+        return h("li", {}, button([named(stop.name), h("small", {}, when ?? "No way")], pick, { "data-key": stop.id }));
+      });
     this.panel.showList(title, this.listName, rows);
     this.#pick(stops.find(({ id, here }) => id === this.#picked?.id && !here));
   }

@@ -57,6 +57,7 @@ export function town(session, panel, leave, until) {
       id: stop.id,
       name: stop.name.charAt(0).toUpperCase() + stop.name.slice(1),
       detail: whoIsThere(stop.people) || "Nobody is in",
+      unlisted: stop.kind === "home" && !stop.people.length,
       at: middleOf(stop),
       reach: Math.hypot(stop.width, stop.height) / 2,
       here: sameCell(stop.door, view.party),

@@ -1,4 +1,5 @@
 import { allPages } from "../api/client.js";
+import { focusComposer } from "../story/composer.js";
 import { button, field, form, list, row, submit, tool } from "../ui/controls.js";
 import { askName, confirm, dialog } from "../ui/dialog.js";
 import { h, named } from "../ui/dom.js";
@@ -10,7 +11,13 @@ import { announce } from "../ui/toast.js";
 /** @param {Session} session @param {Api.game.Turn} turn */
 export function rewindTo(session, { number }) {
   const warning = "The story, the clock, the sheets and the bags all go back. To keep both futures, branch instead.";
-  confirm(`Rewind to turn ${number}?`, warning, "Rewind", () => session.change("Rewind", { turn: number }));
+  confirm(
+    `Rewind to turn ${number}?`,
+    warning,
+    "Rewind",
+    () => session.change("Rewind", { turn: number }),
+    focusComposer,
+  );
 }
 
 /** @param {Session} session @param {Api.game.Turn} turn */

@@ -24,6 +24,8 @@ export class Session {
   destination = new Cell(/** @type {{to: Api.world.Destination, label: string} | null} */ (null));
   /** The id of the open drawer, or empty. */
   drawer = new Cell("");
+  /** How a fight ended, if one has since the latest turn. */
+  outcome = new Cell("");
   connected = new Cell(true);
   /** Why the game can no longer be followed. */
   lost = new Cell(/** @type {unknown} */ (null));

@@ -47,6 +47,7 @@ function upcoming(session, media, isModel) {
     );
   if (session.isTelling) return [messages, telling, waiting("The Game Master is writing…")];
   if (messages.length) return [messages, h("p", "muted", "Waiting for the turn to be played.")];
+  if (session.outcome.get()) return h("p", "milestone", h("span", {}, icon("swords"), session.outcome.get()));
   if (session.turns.get().length) return null;
   if (session.game.get().turnCount) return waiting("Reading the story…");
   const hint =
@@ -110,6 +111,7 @@ export function chronicle(session, teller, media) {
     if (latest === (turns.at(-1)?.id ?? "")) element.scrollTop = element.scrollHeight - fromEnd;
     else {
       latest = turns.at(-1)?.id ?? "";
+      session.outcome.set("");
       session.unread.set(true);
       showLatest();
     }
@@ -118,10 +120,11 @@ export function chronicle(session, teller, media) {
   const state = () => [
     session.draft.get(),
     session.table.get(),
+    session.outcome.get(),
     !session.turns.get().length,
     !session.game.get().turnCount,
   ];
-  track([session.draft, session.table, session.turns, session.game], state, () => {
+  track([session.draft, session.table, session.turns, session.game, session.outcome], state, () => {
     const following = !next.childElementCount || element.scrollHeight - element.scrollTop - element.clientHeight < 80;
     fill(next, upcoming(session, media, teller.isModel));
     element.classList.toggle("retelling", !!session.draft.get() && !!teller.pending.get().regenerate);

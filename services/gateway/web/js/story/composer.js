@@ -13,6 +13,10 @@ const ACTIONS = [
   ["none", "No time"],
 ];
 
+/** Where the keyboard goes when the control that it was on is gone. */
+export const focusComposer = () =>
+  /** @type {HTMLElement | null} */ (document.querySelector(".composer textarea"))?.focus();
+
 /** @param {Session} session */
 function destinationChip(session) {
   const element = h("div", { "aria-live": "polite" });
@@ -72,6 +76,8 @@ export function composer(session, teller) {
   const waitsForGm = !session.isGm && !teller.isModel;
   const send = () => (waitsForGm && !session.destination.get() ? say() : play());
   box.addEventListener("keydown", (event) => {
+    if (event.key === "Escape")
+      /** @type {HTMLElement | null} */ (document.querySelector(".stage :is([tabindex], button:enabled)"))?.focus();
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     if (typed.get().trim() || session.destination.get()) send();

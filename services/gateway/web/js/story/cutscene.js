@@ -1,6 +1,7 @@
 import { button } from "../ui/controls.js";
 import { fill, h, named } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { focusComposer } from "./composer.js";
 import { prose } from "./prose.js";
 
 /** @typedef {import("../play/session.js").Session} Session */
@@ -12,6 +13,7 @@ const pagesOf = (segments) => segments.flatMap(({ page }) => (page ? [page] : []
 function queuePages(session) {
   const seen = session.remembered("seen", 0);
   let opened = 0;
+  let playing = "";
   const queue = (/** @type {Api.turn.Page[]} */ pages) => {
     if (pages.length) session.pages.set([...session.pages.get(), ...pages]);
   };
@@ -22,9 +24,13 @@ function queuePages(session) {
   });
   session.turns.onChange((turns) => {
     const latest = turns.at(-1);
+    // A rewind or a swipe takes its turn's scene with it.
+    if (!session.draft.get() && !turns.some(({ id }) => id === playing) && session.pages.get().length)
+      session.pages.set([]);
     // Entry ids rise, so a swipe or a rewind to a turn already read does not play its scene again.
     if (!latest || Number(latest.id) <= seen.get()) return;
     seen.set(Number(latest.id));
+    playing = latest.id;
     const pages = pagesOf(latest.segments);
     queue(pages.slice(opened));
     // The watch may bring a turn before that turn's own stream has brought its opening.
@@ -45,7 +51,7 @@ export function cutscene(session, media) {
   session.pages.watch(([page, ...rest]) => {
     const [opening, hadFocus] = [element.hidden, element.contains(document.activeElement)];
     element.hidden = !page;
-    if (!page) return hadFocus && element.parentElement?.querySelector("textarea")?.focus();
+    if (!page) return hadFocus && focusComposer();
     fill(figure, page.speaker && media.portrait(page));
     fill(words, page.speaker && h("strong", "speaker", named(page.speaker)), prose(page.text));
     fill(left, rest.length ? `${rest.length} more` : "Last page");

@@ -2,6 +2,7 @@ import { startNextSession } from "../play/history.js";
 import { track } from "../ui/cell.js";
 import { button } from "../ui/controls.js";
 import { fill, h, named } from "../ui/dom.js";
+import { focusComposer } from "./composer.js";
 import { prose } from "./prose.js";
 
 /** The last page, once the cutscenes before it are read. @param {import("../play/session.js").Session} session */
@@ -14,8 +15,9 @@ export function ending(session) {
   };
   session.game.onChange(({ story }) => story?.ending || dismissed.set(""));
   track([session.game, session.pages, dismissed], due, (reached) => {
+    const hadFocus = element.contains(document.activeElement);
     element.hidden = !reached;
-    if (!reached) return;
+    if (!reached) return hadFocus && focusComposer();
     const title = h("h2", { tabindex: -1 }, named(reached.title));
     const onward = session.isGm && button("Start the next session", () => startNextSession(session));
     const actions = h(

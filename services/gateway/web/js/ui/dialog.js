@@ -1,6 +1,6 @@
 import { button, field, form, submit, tool } from "./controls.js";
 import { h } from "./dom.js";
-import { raiseToasts } from "./toast.js";
+import { clearError, raiseToasts } from "./toast.js";
 
 /**
  * Opens a modal dialog, and resolves when it closes.
@@ -22,6 +22,7 @@ export function dialog(title, content, kind = "") {
   raiseToasts();
   return new Promise((resolve) =>
     element.addEventListener("close", () => {
+      clearError();
       element.remove();
       raiseToasts();
       resolve();
@@ -32,9 +33,10 @@ export function dialog(title, content, kind = "") {
 /**
  * Does `task` once the reader agrees. If it fails, the dialog stays.
  * @param {string} title @param {Child} body @param {string} verb @param {() => unknown} task
+ * @param {() => void} [onClosed]
  */
-export function confirm(title, body, verb, task) {
-  dialog(title, (close) => {
+export function confirm(title, body, verb, task, onClosed) {
+  const closed = dialog(title, (close) => {
     const agree = async () => {
       await task();
       close();
@@ -42,6 +44,7 @@ export function confirm(title, body, verb, task) {
     const buttons = h("div", "cluster end", button("Cancel", close), submit(verb));
     return form("stack", agree, typeof body === "string" ? h("p", {}, body) : body, buttons);
   });
+  closed.then(onClosed);
 }
 
 /**
