@@ -93,3 +93,13 @@ def test_a_turn_outlasts_a_reload_and_a_failed_or_stopped_one_gives_the_message_
     expect(page.get_by_role("article")).to_contain_text("Then a bolt slides.")
     expect(desktop.button("Go on")).to_be_visible()
     assert server.game(game)["turnCount"] == 1
+
+
+def test_the_gm_marks_an_event_from_a_list_and_reads_why_another_waits(desktop, server):
+    game = server.call("game.CreateGame", rulesetId="sample/lantern-road", worldId="sample-world")["game"]
+    desktop.sit(server.url, game["id"], view="scene")
+    desktop.press("GM's seat", "Mark take_ember", "Tell it", "Skip", "GM's seat")
+    expect(desktop.field("Answers to the tags")).to_contain_text('Done[story: event="take_ember"')
+    desktop.page.get_by_text("Why each event did or did not fire").click()
+    expect(desktop.region("GM's seat")).to_contain_text("knows_of_thief")
+    desktop.look("marks")

@@ -1,7 +1,25 @@
-import { list, row } from "../ui/controls.js";
+import { button, list, row } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { words } from "../ui/format.js";
 import { loaded } from "../ui/loading.js";
+import { insertTag } from "./tags.js";
+
+/**
+ * The events that the story leaves to the GM, each with its note and a button that inserts its mark.
+ * @param {import("../play/session.js").Session} session @param {HTMLTextAreaElement} box
+ */
+export function markableEvents(session, box) {
+  /** @param {Api.game.GetStoryResponse} answer */
+  const show = ({ storyJson }) => {
+    /** @type {{events?: {id: string, note?: string, gm?: true}[]}} */
+    const { events = [] } = JSON.parse(storyJson || "{}");
+    const mark = (/** @type {string} */ id) =>
+      button("Mark", () => insertTag(box, `[story: event="${id}"]`), { "aria-label": `Mark ${id}` });
+    const rows = events.filter(({ gm }) => gm).map(({ id, note }) => row(id, note, mark(id)));
+    return list(rows, "This game's story leaves no event to the GM.");
+  };
+  return loaded(() => session.read("GetStory", {}), show).element;
+}
 
 /** @param {Api.story.Explanation} explanation */
 function eventRow({ eventId, verdict, summary, requirements }) {

@@ -5,7 +5,7 @@ import { button, field, form, part, submit, toggle } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/loading.js";
-import { explainedEvents } from "./events.js";
+import { explainedEvents, markableEvents } from "./events.js";
 import { openInvitations } from "./invitations.js";
 import { insertTag, tagAnswers, tagButtons } from "./tags.js";
 
@@ -104,7 +104,8 @@ export function seat(session, until) {
       "stack roomy",
       form("stack", commit, field("Your reply", box), tagButtons(box), actions),
       part("Answers to the tags", answers),
-      part("Flags", flags, explainedEvents(session, until)),
+      part("Events", markableEvents(session, box), explainedEvents(session, until)),
+      part("Flags", flags),
     ),
     h(
       "div",

@@ -13,7 +13,6 @@ const TAGS = [
   ["Days", '[world: days=""]'],
   ["Time", '[time: of_day=""]'],
   ["Weather", '[weather: type=""]'],
-  ["Event", '[story: event=""]'],
   ["Fight", '[fight: start=""]'],
   ["Dungeon", '[map: kind="cave" name=""]'],
 ];

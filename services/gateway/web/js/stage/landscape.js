@@ -39,8 +39,9 @@ function pines(roll, height, count, size) {
 /**
  * A backdrop for a scene that has no picture: the same hills for the same name, under the sky of the hour.
  * @param {string} name @param {string} timeOfDay @param {string} [sky] "clear", "grey", or "none" below ground
+ * @param {string} [season]
  */
-export function landscape(name, timeOfDay, sky = "clear") {
+export function landscape(name, timeOfDay, sky = "clear", season = "spring") {
   const roll = dice(hueOf(name));
   const [far, middle, near, front] = [
     ridge(roll, 330, 55),
@@ -52,7 +53,7 @@ export function landscape(name, timeOfDay, sky = "clear") {
   const lamps = [640, 700, 790, 905, 1040].map((x) => `M${x} ${near(x) + 14 + roll() * 22}v.1`).join("");
   return h(
     "div",
-    { class: "landscape", "data-time": timeOfDay, "data-sky": sky, "aria-hidden": true },
+    { class: "landscape", "data-time": timeOfDay, "data-sky": sky, "data-season": season, "aria-hidden": true },
     svg(
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "xMidYMax slice" },

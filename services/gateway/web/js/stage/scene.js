@@ -30,14 +30,15 @@ export function scene(session, media, until) {
       seed: world?.place?.name || name,
       time: world?.timeOfDay ?? "morning",
       sky,
+      season: world?.season,
       weather: !world?.map && world?.weather?.description,
     };
   };
   track(
     [session.game],
     setting,
-    ({ place, seed, time, sky, weather }) => {
-      fill(painted, landscape(seed, time, sky));
+    ({ place, seed, time, sky, season, weather }) => {
+      fill(painted, landscape(seed, time, sky, season));
       fill(caption, place && h("h2", {}, named(place)), weather && h("p", {}, weather));
     },
     until,
