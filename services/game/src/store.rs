@@ -34,7 +34,7 @@ pub const SCHEMA: Schema = Schema {
     service: "game",
     migrations: &[
         include_str!("../migrations/0001_games.sql"),
-        include_str!("../migrations/0004_table.sql"),
+        include_str!("../migrations/0002_table.sql"),
     ],
 };
 
