@@ -26,7 +26,8 @@ function eventRow({ eventId, verdict, summary, requirements }) {
   const happened = ["VERDICT_FIRED", "VERDICT_MARKED", "VERDICT_DONE"].includes(verdict);
   const unmet = requirements.filter(({ met }) => !met).map(({ wanted, found }) => h("div", {}, `${wanted}: ${found}`));
   const badge = h("span", `badge ${happened ? "good" : ""}`, words(verdict.replace("VERDICT_", "").toLowerCase()));
-  return row(eventId, [summary, unmet], badge);
+  // The summary already gives the first reason.
+  return row(eventId, [summary, happened ? [] : unmet.slice(1)], badge);
 }
 
 /**
