@@ -25,7 +25,7 @@ fn check_tells_each_kind_and_points_at_each_fault() {
     });
     assert_eq!(
         refused.json()["files"][0],
-        json!({ "file": "d", "kind": "story", "problems": [problem] })
+        json!({ "file": "d", "kind": "story", "needs": null, "problems": [problem] })
     );
     assert_eq!(refused.json()["files"][1]["problems"][0]["code"], "unreadable");
     let shown = folder.run("check d").err;
