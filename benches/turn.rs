@@ -15,6 +15,8 @@ use self::support::{Server, percentile};
 
 const WARM_UP_TURNS: usize = 50;
 const TURNS: usize = if cfg!(debug_assertions) { 64 } else { 3200 };
+/// The sample ends when its week is up, and an ended story would make a turn cheaper.
+const TURNS_OF_A_GAME: usize = 400;
 const PARTY: [&str; 4] = ["Ira", "Bo", "Cass", "Dov"];
 const PROSE: &str = "The road climbs between dry-stone walls, and the lamps of the vale go out one by one behind you. ";
 
@@ -25,7 +27,7 @@ async fn main() -> Result<()> {
     let started = Instant::now();
     let server = Server::start(&[])?;
     let games = Games::new(server.connect().await?);
-    play(games.clone(), 0).await?;
+    play_game(games.clone(), 0).await?;
     println!("from launch to a first game: {:.0?}", started.elapsed());
     println!("memory, idle: {:.1} MB", server.memory("VmRSS"));
 
@@ -46,8 +48,17 @@ async fn main() -> Result<()> {
     Ok(())
 }
 
-/// Plays the sample campaign with a party of four, and returns the time of each turn.
-async fn play(mut games: Games, turns: usize) -> Result<Vec<Duration>> {
+/// Plays one game after another, and returns the time of each turn.
+async fn play(games: Games, turns: usize) -> Result<Vec<Duration>> {
+    let mut times = Vec::with_capacity(turns);
+    while times.len() < turns {
+        times.extend(play_game(games.clone(), TURNS_OF_A_GAME.min(turns - times.len())).await?);
+    }
+    Ok(times)
+}
+
+/// Plays the sample campaign with a party of four.
+async fn play_game(mut games: Games, turns: usize) -> Result<Vec<Duration>> {
     let create = CreateGameRequest {
         ruleset_id: "sample/lantern-road".into(),
         layers: vec!["hard_winter".into()],
