@@ -68,11 +68,17 @@ pub fn push_number(text: &mut String, value: f64) {
     // Most numbers in play are small and whole, and for those the general way is slow.
     let whole = value as u16;
     if f64::from(whole) == value {
-        let places = [10_000, 1000, 100, 10].into_iter().filter(|place| *place <= whole);
-        text.extend(places.chain([1]).map(|place| char::from(b'0' + (whole / place % 10) as u8)));
+        push_digits(text, whole);
     } else {
         text.push_str(ryu_js::Buffer::new().format(value));
     }
+}
+
+fn push_digits(text: &mut String, whole: u16) {
+    if whole >= 10 {
+        push_digits(text, whole / 10);
+    }
+    text.push(char::from(b'0' + (whole % 10) as u8));
 }
 
 fn joined_words(text: &str, is_gap: impl Fn(char) -> bool) -> String {

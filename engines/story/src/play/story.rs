@@ -66,11 +66,11 @@ impl<'s> Story<'s> {
     pub fn load(script: &'s Script, state: &[u8], party: PartyFacts) -> Result<Self, Fault> {
         let mut state = decode(state)?;
         let BoolLedger { ids, values } = state.bools.take().unwrap_or_default();
-        let bools = Ledger::read(&script.flags, &ids, &values);
+        let bools = Ledger::read(&script.flags, ids, &values);
         let NumberLedger { ids, values } = state.numbers.take().unwrap_or_default();
-        let numbers = Ledger::read(&script.flags, &ids, &values);
+        let numbers = Ledger::read(&script.flags, ids, &values);
         let BoolLedger { ids, values } = state.fired.take().unwrap_or_default();
-        let fired = Ledger::read(&script.events, &ids, &values);
+        let fired = Ledger::read(&script.events, ids, &values);
         let values = script.flags.iter().map(|flag| {
             let recorded = match flag.declared.kind {
                 FlagKind::Bool => bools.get(flag.index).map(FlagValue::Bool),
