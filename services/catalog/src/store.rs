@@ -58,13 +58,17 @@ impl Store {
         Self { db }
     }
 
+    /// False if something that `transaction` requires was not so, and nothing was written.
+    async fn commit(&self, transaction: Transaction) -> Result<bool> {
+        Ok(self.db.commit(transaction).await?.is_ok())
+    }
+
     /// Stores a document with its content. If its id and version are taken, stores nothing and
     /// returns false.
     pub async fn insert(&self, new: &NewDocument) -> Result<bool> {
-        let mut transaction = self.db.begin().await?;
-        let inserted = insert_document(&mut transaction, new).await?;
-        transaction.commit().await?;
-        Ok(inserted)
+        let mut transaction = Transaction::default();
+        insert_document(&mut transaction, new)?;
+        self.commit(transaction).await
     }
 
     /// The document with this id and version. Version 0 finds the newest.
@@ -99,9 +103,9 @@ impl Store {
     /// Takes a document out of the library; with version 0, all its versions. Its content stays,
     /// for the games that use it.
     pub async fn remove(&self, id: &str, version: u32) -> Result<()> {
-        let mut transaction = self.db.begin().await?;
-        delete_document(&mut transaction, id, version).await?;
-        Ok(transaction.commit().await?)
+        let mut transaction = Transaction::default();
+        delete_document(&mut transaction, id, version)?;
+        self.commit(transaction).await.map(drop)
     }
 
     pub async fn is_sampled(&self) -> Result<bool> {
@@ -157,8 +161,8 @@ impl Store {
     }
 }
 
-/// Writes nothing and returns false if the id and the version are taken.
-async fn insert_document(transaction: &mut Transaction, new: &NewDocument) -> Result<bool> {
+/// Requires that the id and the version are free.
+fn insert_document(transaction: &mut Transaction, new: &NewDocument) -> Result<()> {
     let (tenant, card) = (tenant()?, &new.card);
     let contents = [Some(new.content.as_slice()), new.story.as_deref()];
     let digests = contents.map(|content| content.map(digest).unwrap_or_default());
@@ -167,28 +171,26 @@ async fn insert_document(transaction: &mut Transaction, new: &NewDocument) -> Re
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING");
     let insert = insert.text(&tenant).text(&card.id).int(card.version).text(&card.kind);
     let insert = insert.int(new.listed).message(card).text(&card.map_pack_id);
-    if transaction.write(digests.iter().fold(insert, |insert, it| insert.text(it))).await? == 0 {
-        return Ok(false);
-    }
+    transaction.require(digests.iter().fold(insert, |insert, it| insert.text(it)), ());
     for (digest, content) in digests.iter().zip(contents) {
         if let Some(content) = content {
-            transaction.write(insert_content(&tenant, digest, content)).await?;
+            transaction.write(insert_content(&tenant, digest, content));
         }
     }
-    Ok(true)
+    Ok(())
 }
 
 /// A map pack takes its worlds along.
-async fn delete_document(transaction: &mut Transaction, id: &str, version: u32) -> Result<()> {
+fn delete_document(transaction: &mut Transaction, id: &str, version: u32) -> Result<()> {
     let tenant = tenant()?;
     for delete in [
         "DELETE FROM documents WHERE tenant = $1 AND $2 IN (id, map_pack_id) AND $3 IN (0, version)",
         "DELETE FROM manifests WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
         "DELETE FROM translations WHERE tenant = $1 AND id = $2 AND $3 IN (0, version)",
     ] {
-        transaction.write(sql(delete).text(&tenant).text(id).int(version)).await?;
+        transaction.write(sql(delete).text(&tenant).text(id).int(version));
     }
-    tile_choices::forget_if_gone(transaction, id).await
+    tile_choices::forget_if_gone(transaction, id)
 }
 
 /// Stored content, if it still has the digest that it was stored under.
@@ -199,7 +201,7 @@ async fn intact(content: Vec<u8>, expected: &str) -> Result<Vec<u8>> {
     }
 }
 
-fn insert_content<'a>(tenant: &'a str, digest: &'a str, content: &'a [u8]) -> Statement<'a> {
+fn insert_content(tenant: &str, digest: &str, content: &[u8]) -> Statement {
     let insert = sql(
         "INSERT INTO contents (tenant, digest, content) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
     );

@@ -13,6 +13,7 @@ mod receipts;
 mod revisions;
 mod said;
 mod sweep;
+mod writes;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -28,15 +29,11 @@ pub(crate) use self::history::TurnRow;
 pub(crate) use self::import::Import;
 pub(crate) use self::receipts::Once;
 pub(crate) use self::revisions::Pulse;
+use self::writes::{Refusal, Writes};
 
 /// The game service's tables.
-pub const SCHEMA: Schema = Schema {
-    service: "game",
-    migrations: &[
-        include_str!("../migrations/0001_games.sql"),
-        include_str!("../migrations/0002_table.sql"),
-    ],
-};
+pub const SCHEMA: Schema =
+    Schema { service: "game", migrations: &[include_str!("../migrations/0001_games.sql")] };
 
 #[derive(Clone)]
 pub(crate) struct Store {
@@ -71,7 +68,7 @@ impl GameKey {
     }
 
     /// A statement whose `$1` and `$2` are the tenant and the game.
-    fn sql(&self, text: &'static str) -> Statement<'_> {
+    fn sql(&self, text: &'static str) -> Statement {
         sql(text).text(&self.tenant).text(&self.id)
     }
 

@@ -1,120 +1,77 @@
 //! Running statements.
 
-use sqlx::{PgPool, Postgres, Sqlite, SqlitePool};
+use sqlx::PgPool;
 use tracing::instrument;
 
-use crate::{Row, Statement, StoreError, sql};
+use crate::sqlite::Sqlite;
+use crate::transaction::Done;
+use crate::{Row, Statement, StoreError, Transaction, postgres, sql};
 
 /// An open database. Clones share its connections.
 #[derive(Clone)]
-pub struct Db(pub(crate) Pools);
+pub struct Db(pub(crate) Backend);
 
 #[derive(Clone)]
-pub(crate) enum Pools {
-    /// SQLite has one writer at a time. Queueing for one connection is fair, and its lock is not.
-    Sqlite {
-        writer: SqlitePool,
-        readers: SqlitePool,
-    },
+pub(crate) enum Backend {
+    Sqlite(Sqlite),
     Postgres(PgPool),
 }
 
 impl Db {
     /// The rows of a query.
     #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
-    pub async fn rows(&self, statement: Statement<'_>) -> Result<Vec<Row>, StoreError> {
-        Ok(match &self.0 {
-            Pools::Sqlite { readers, .. } => {
-                let rows = statement.query::<Sqlite>().fetch_all(readers).await?;
-                rows.into_iter().map(Row::Sqlite).collect()
-            }
-            Pools::Postgres(pool) => {
-                let rows = statement.query::<Postgres>().fetch_all(pool).await?;
-                rows.into_iter().map(Row::Postgres).collect()
-            }
-        })
+    pub async fn rows(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
+        match &self.0 {
+            Backend::Sqlite(sqlite) => sqlite.readers.off_thread(statement).await,
+            Backend::Postgres(pool) => postgres::rows(pool, &statement).await,
+        }
     }
 
     /// The row of a query that finds one at most.
-    pub async fn row(&self, statement: Statement<'_>) -> Result<Option<Row>, StoreError> {
+    pub async fn row(&self, statement: Statement) -> Result<Option<Row>, StoreError> {
         Ok(self.rows(statement).await?.pop())
     }
 
-    /// Runs one writing statement durably, and returns how many rows it changed.
+    /// The rows of a query that reads a few small ones by their keys. On SQLite it runs on the
+    /// calling thread, since handing it to another would take longer than the read.
     #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
-    pub async fn write(&self, statement: Statement<'_>) -> Result<u64, StoreError> {
-        Ok(match &self.0 {
-            Pools::Sqlite { writer, .. } => {
-                statement.query::<Sqlite>().execute(writer).await?.rows_affected()
-            }
-            Pools::Postgres(pool) => {
-                statement.query::<Postgres>().execute(pool).await?.rows_affected()
-            }
-        })
+    pub async fn look_up(&self, statement: Statement) -> Result<Vec<Row>, StoreError> {
+        match &self.0 {
+            Backend::Sqlite(sqlite) => sqlite.readers.here(&statement),
+            Backend::Postgres(pool) => postgres::rows(pool, &statement).await,
+        }
     }
 
-    /// Begins a transaction. Dropping it uncommitted changes nothing.
+    /// Runs one writing statement durably, and returns how many rows it changed.
+    pub async fn write(&self, statement: Statement) -> Result<u64, StoreError> {
+        let mut transaction = Transaction::<()>::default();
+        transaction.write(statement);
+        Ok(self.commit(transaction).await?.unwrap_or_default())
+    }
+
+    /// Returns once the writes are on disk, with how many rows they changed. If a required one
+    /// changes no row then nothing is written, and the answer is the reason that came with it.
+    ///
+    /// A transaction whose caller goes away is still applied whole or not at all.
     #[instrument(skip_all, fields(otel.kind = "client"))]
-    pub async fn begin(&self) -> Result<Transaction, StoreError> {
-        let pools = self.0.clone();
-        // A call can be dropped at any await. Halfway through BEGIN, that would hand the pool a
-        // connection inside a transaction that nobody ends, so this part runs to its end apart.
-        let begun = tokio::spawn(async move {
-            match pools {
-                Pools::Sqlite { writer, .. } => writer.begin().await.map(Open::Sqlite),
-                Pools::Postgres(pool) => pool.begin().await.map(Open::Postgres),
+    pub async fn commit<R>(
+        &self,
+        Transaction { steps, reasons }: Transaction<R>,
+    ) -> Result<Result<u64, R>, StoreError> {
+        let done = match &self.0 {
+            Backend::Sqlite(sqlite) => sqlite.writer.commit(steps).await?,
+            Backend::Postgres(pool) => postgres::commit(pool, steps).await?,
+        };
+        match done {
+            Done::Changed(rows) => Ok(Ok(rows)),
+            Done::Unmet(requirement) => {
+                reasons.into_iter().nth(requirement).map(Err).ok_or(StoreError::Interrupted)
             }
-        });
-        Ok(Transaction(begun.await.map_err(|_| sqlx::Error::WorkerCrashed)??))
+        }
     }
 
     /// Whether the database answers.
     pub async fn is_up(&self) -> bool {
         self.row(sql("SELECT 1")).await.is_ok()
-    }
-}
-
-/// Writes that happen together or not at all.
-pub struct Transaction(Open);
-
-enum Open {
-    Sqlite(sqlx::Transaction<'static, Sqlite>),
-    Postgres(sqlx::Transaction<'static, Postgres>),
-}
-
-impl Transaction {
-    /// Runs one writing statement, and returns how many rows it changed.
-    #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
-    pub async fn write(&mut self, statement: Statement<'_>) -> Result<u64, StoreError> {
-        Ok(match &mut self.0 {
-            Open::Sqlite(open) => {
-                statement.query::<Sqlite>().execute(&mut **open).await?.rows_affected()
-            }
-            Open::Postgres(open) => {
-                statement.query::<Postgres>().execute(&mut **open).await?.rows_affected()
-            }
-        })
-    }
-
-    /// The row of a query that finds one at most, as this transaction sees it.
-    #[instrument(name = "query", skip_all, fields(otel.kind = "client", db.query.text = statement.text))]
-    pub async fn row(&mut self, statement: Statement<'_>) -> Result<Option<Row>, StoreError> {
-        Ok(match &mut self.0 {
-            Open::Sqlite(open) => {
-                statement.query::<Sqlite>().fetch_all(&mut **open).await?.pop().map(Row::Sqlite)
-            }
-            Open::Postgres(open) => {
-                statement.query::<Postgres>().fetch_all(&mut **open).await?.pop().map(Row::Postgres)
-            }
-        })
-    }
-
-    /// Returns once the writes are on disk.
-    #[instrument(skip_all, fields(otel.kind = "client"))]
-    pub async fn commit(self) -> Result<(), StoreError> {
-        Ok(match self.0 {
-            Open::Sqlite(open) => open.commit().await,
-            Open::Postgres(open) => open.commit().await,
-        }?)
     }
 }

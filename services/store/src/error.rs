@@ -6,7 +6,9 @@ use sqlx::migrate::MigrateError;
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("{0}")]
-    Database(sqlx::Error),
+    Postgres(sqlx::Error),
+    #[error("{0}")]
+    Sqlite(rusqlite::Error),
     #[error("{0}")]
     Migration(MigrateError),
     #[error("the database was written by a newer Loremesh (schema version {0})")]
@@ -17,11 +19,21 @@ pub enum StoreError {
     Folder(std::io::Error),
     #[error("a stored message cannot be read: {0}")]
     Damaged(prost::DecodeError),
+    #[error("the column {0} does not hold what was written to it")]
+    Column(String),
+    #[error("the work was broken off")]
+    Interrupted,
 }
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        Self::Database(error)
+        Self::Postgres(error)
+    }
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(error)
     }
 }
 
@@ -31,18 +43,27 @@ impl From<MigrateError> for StoreError {
     }
 }
 
+impl StoreError {
+    /// Whether a row was written for one that does not exist.
+    fn is_orphan(&self) -> bool {
+        match self {
+            Self::Postgres(sqlx::Error::Database(cause)) => cause.is_foreign_key_violation(),
+            Self::Sqlite(rusqlite::Error::SqliteFailure(cause, _)) => {
+                cause.extended_code == rusqlite::ffi::SQLITE_CONSTRAINT_FOREIGNKEY
+            }
+            _ => false,
+        }
+    }
+}
+
 /// The cause goes to the log, because it may name hosts and paths.
 impl From<StoreError> for Fault {
     fn from(error: StoreError) -> Self {
-        use sqlx::Error::{ColumnDecode, Database, Decode};
+        if error.is_orphan() {
+            return Self::new(Code::GameChanged, "what this change belongs to was just deleted");
+        }
         let (code, message) = match &error {
-            StoreError::Database(Database(cause)) if cause.is_foreign_key_violation() => {
-                return Self::new(
-                    Code::GameChanged,
-                    "what this change belongs to was just deleted",
-                );
-            }
-            StoreError::Damaged(_) | StoreError::Database(ColumnDecode { .. } | Decode(_)) => {
+            StoreError::Damaged(_) | StoreError::Column(_) => {
                 (Code::DamagedData, "stored data cannot be read")
             }
             _ => (Code::Unavailable, "the database did not take the call"),

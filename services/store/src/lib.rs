@@ -7,17 +7,23 @@ mod db;
 mod error;
 mod notices;
 mod open;
+mod postgres;
+mod row;
 mod schema;
+mod sqlite;
 mod statement;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
+mod transaction;
 
-pub use db::{Db, Transaction};
+pub use db::Db;
 pub use error::StoreError;
 pub use notices::{Notices, Subscription};
 pub use open::Location;
+pub use row::Row;
 pub use schema::Schema;
-pub use statement::{Row, Statement, sql};
+pub use statement::{Statement, sql};
+pub use transaction::Transaction;
 
 #[cfg(test)]
 mod tests;

@@ -11,7 +11,7 @@ use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::sync::{mpsc, watch};
 
 use crate::Db;
-use crate::db::Pools;
+use crate::db::Backend;
 
 const CHANNEL: &str = "loremesh";
 /// The longest that a lost notice goes unnoticed.
@@ -40,7 +40,7 @@ impl Notices {
     /// On PostgreSQL this keeps one more connection, until the last clone is dropped.
     pub fn start(db: &Db) -> Self {
         let topics = Topics::default();
-        let Pools::Postgres(pool) = db.0.clone() else { return Self { topics, outbox: None } };
+        let Backend::Postgres(pool) = db.0.clone() else { return Self { topics, outbox: None } };
         let (outbox, queued) = mpsc::unbounded_channel();
         let woken = topics.clone();
         tokio::spawn(async move {

@@ -2,9 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AssertSqlSafe, SqlStr};
-
 use crate::StoreError;
 
 /// The first line of a migration after which an older Loremesh would misread or damage data.
@@ -13,6 +10,7 @@ const BREAKING_MARK: &str = "-- breaking";
 const BREAKING: &str = "breaking";
 
 /// One service's tables.
+#[derive(Clone, Copy)]
 pub struct Schema {
     /// Names its SQLite file and its table of applied migrations.
     pub service: &'static str,
@@ -30,25 +28,15 @@ impl Schema {
         folder.join(format!("{}.db", self.service))
     }
 
-    pub(crate) fn migrator(&self) -> Migrator {
-        let migrations = (1..).zip(self.migrations).map(|(version, text)| {
-            let description = if text.starts_with(BREAKING_MARK) { BREAKING } else { self.service };
-            let text = SqlStr::from_static(text);
-            Migration::new(version, description.into(), MigrationType::Simple, text, false)
-        });
-        let mut migrator = Migrator::with_migrations(migrations.collect());
-        migrator.dangerous_set_table_name(self.table());
-        // In a rolling upgrade, an old replica restarts on the new schema.
-        migrator.set_ignore_missing(true);
-        migrator
+    /// Each migration's version, description and text.
+    pub(crate) fn numbered(&self) -> impl Iterator<Item = (i64, &'static str, &'static str)> {
+        (1..).zip(self.migrations).map(|(version, text)| {
+            (version, if text.starts_with(BREAKING_MARK) { BREAKING } else { self.service }, *text)
+        })
     }
 
     pub(crate) fn table(&self) -> String {
         format!("{}_migrations", self.service)
-    }
-
-    pub(crate) fn applied_query(&self) -> AssertSqlSafe<String> {
-        AssertSqlSafe(format!("SELECT version, description FROM {} WHERE success", self.table()))
     }
 
     /// How many migrations a database still lacks. Refuses one that a newer Loremesh has changed

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::{Db, Location, Schema, StoreError, on_both_databases, sql};
+use crate::{Db, Location, Schema, StoreError, Transaction, on_both_databases, sql};
 
 const CREATE: &str = "CREATE TABLE notes (id BIGINT PRIMARY KEY, body TEXT NOT NULL)";
 const WIDEN: &str = "ALTER TABLE notes ADD COLUMN blob BYTEA";
@@ -13,7 +13,8 @@ on_both_databases!(
     an_older_binary_starts_until_a_migration_breaks_it,
     a_migration_keeps_the_rows,
     values_come_back_as_they_went_in,
-    a_dropped_transaction_changes_nothing,
+    a_transaction_whose_requirement_is_unmet_changes_nothing,
+    of_many_writers_at_once_each_gets_its_own_answer,
     a_call_dropped_at_any_moment_leaves_later_writes_durable,
 );
 
@@ -61,22 +62,41 @@ async fn values_come_back_as_they_went_in(location: &Location) {
     assert_eq!(row.bytes("blob").unwrap(), b"12\0\xff");
 }
 
-async fn a_dropped_transaction_changes_nothing(location: &Location) {
+/// Writes the note `id`, and must then be the first to write the note `claim`.
+fn claiming(id: u32, claim: u32) -> Transaction<&'static str> {
+    let insert = |id| sql("INSERT INTO notes VALUES ($1, '') ON CONFLICT DO NOTHING").int(id);
+    let mut transaction = Transaction::default();
+    transaction.require(insert(id), "id");
+    transaction.require(insert(claim), "claim");
+    transaction
+}
+
+async fn a_transaction_whose_requirement_is_unmet_changes_nothing(location: &Location) {
     let db = Db::open(location, &FIRST).await.unwrap();
-    for commit in [false, true] {
-        let mut transaction = db.begin().await.unwrap();
-        assert_eq!(transaction.write(sql("INSERT INTO notes VALUES (1, '')")).await.unwrap(), 1);
-        if commit {
-            transaction.commit().await.unwrap();
-        }
-        assert_eq!(count(&db).await, u32::from(commit));
+    assert_eq!(db.commit(claiming(1, 2)).await.unwrap(), Ok(2));
+    assert_eq!(db.commit(claiming(1, 3)).await.unwrap(), Err("id"));
+    assert_eq!(db.commit(claiming(3, 2)).await.unwrap(), Err("claim"));
+    assert_eq!(count(&db).await, 2);
+}
+
+async fn of_many_writers_at_once_each_gets_its_own_answer(location: &Location) {
+    let db = Db::open(location, &FIRST).await.unwrap();
+    let writers = (0..200).map(|id| {
+        let db = db.clone();
+        tokio::spawn(async move { (id, db.commit(claiming(id, 1000 + id / 4)).await.unwrap()) })
+    });
+    for writer in writers.collect::<Vec<_>>() {
+        let (id, outcome) = writer.await.unwrap();
+        let found = db.look_up(sql("SELECT id FROM notes WHERE id = $1").int(id)).await.unwrap();
+        assert_eq!(found.len(), usize::from(outcome.is_ok()));
     }
+    assert_eq!(count(&db).await, 100);
 }
 
 async fn a_call_dropped_at_any_moment_leaves_later_writes_durable(location: &Location) {
     let db = Db::open(location, &FIRST).await.unwrap();
-    for id in 0..50u32 {
-        let _ = tokio::time::timeout(Duration::ZERO, db.begin()).await;
+    for id in 1..=50u32 {
+        let _ = tokio::time::timeout(Duration::ZERO, db.commit(claiming(0, 0))).await;
         db.write(sql("INSERT INTO notes VALUES ($1, '')").int(id)).await.unwrap();
     }
     assert_eq!(count(&Db::open(location, &FIRST).await.unwrap()).await, 50);

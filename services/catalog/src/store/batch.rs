@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use loremesh_proto::catalog::v1::Document;
 use loremesh_runtime::{Result, digest, tenant};
+use loremesh_store::Transaction;
 
 use super::{NewDocument, Replacement, Store, insert_content, insert_document};
 
@@ -31,19 +32,16 @@ impl Store {
     /// If one document's id and version are taken, stores nothing and returns false.
     pub async fn insert_all(&self, batch: &Batch) -> Result<bool> {
         let tenant = tenant()?;
-        let mut transaction = self.db.begin().await?;
+        let mut transaction = Transaction::default();
         for new in &batch.documents {
-            if !insert_document(&mut transaction, new).await? {
-                return Ok(false);
-            }
+            insert_document(&mut transaction, new)?;
         }
         for (digest, content) in &batch.contents {
-            transaction.write(insert_content(&tenant, digest, content)).await?;
+            transaction.write(insert_content(&tenant, digest, content));
         }
         if let Some((ruleset, translations)) = &batch.translations {
-            translations.write(ruleset, &mut transaction).await?;
+            translations.write(ruleset, &mut transaction)?;
         }
-        transaction.commit().await?;
-        Ok(true)
+        self.commit(transaction).await
     }
 }

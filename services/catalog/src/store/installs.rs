@@ -33,13 +33,14 @@ impl Installed {
         })
     }
 
-    /// Changes nothing, and locks its row if that is still as it was read.
-    async fn hold(&self, transaction: &mut Transaction) -> Result<bool> {
+    /// Changes nothing, but requires that its row is still as it was read, and locks it.
+    fn hold(&self, transaction: &mut Transaction) -> Result<()> {
         let tenant = tenant()?;
         let hold = sql("UPDATE installs SET declined = declined
              WHERE tenant = $1 AND package_id = $2 AND record = $3");
         let hold = hold.text(&tenant).text(&self.manifest.id).bytes(&self.record_bytes);
-        Ok(transaction.write(hold).await? > 0)
+        transaction.require(hold, ());
+        Ok(())
     }
 }
 
@@ -94,49 +95,45 @@ impl Store {
         content: Option<&[u8]>,
     ) -> Result<bool> {
         let (tenant, (release, ruleset)) = (tenant()?, current(after)?);
-        let mut transaction = self.db.begin().await?;
+        let mut transaction = Transaction::default();
+        if let Some(before) = before {
+            before.hold(&mut transaction)?;
+        }
         let claim = match before {
-            Some(before) if !before.hold(&mut transaction).await? => return Ok(false),
             Some(_) => sql("UPDATE installs SET ruleset_id = $3, record = $4
                  WHERE tenant = $1 AND package_id = $2"),
             None => sql("INSERT INTO installs (tenant, package_id, ruleset_id, record, declined)
                  VALUES ($1, $2, $3, $4, '') ON CONFLICT DO NOTHING"),
         };
         let claim = claim.text(&tenant).text(&ruleset.package_id).text(&ruleset.id).message(after);
-        if transaction.write(claim).await? == 0 {
-            return Ok(false);
-        }
+        transaction.require(claim, ());
         if before.is_none_or(|before| before.record.current != after.current) {
             if let Some(before) = before {
-                delete_document(&mut transaction, &before.ruleset.id, 0).await?;
+                delete_document(&mut transaction, &before.ruleset.id, 0)?;
             }
             let insert = sql("INSERT INTO documents
                  (tenant, id, version, kind, listed, card, digest, story_digest)
                  VALUES ($1, $2, $3, $4, 1, $5, $6, '')");
             let insert = insert.text(&tenant).text(&ruleset.id).int(ruleset.version);
             let insert = insert.text(&ruleset.kind).message(ruleset).text(&release.digest);
-            transaction.write(insert).await?;
-            transaction.write(put_manifest(&tenant, ruleset, &release.manifest_json)).await?;
+            transaction.write(insert);
+            transaction.write(put_manifest(&tenant, ruleset, &release.manifest_json));
         }
         if let Some(content) = content {
-            transaction.write(insert_content(&tenant, &release.digest, content)).await?;
+            transaction.write(insert_content(&tenant, &release.digest, content));
         }
-        transaction.commit().await?;
-        Ok(true)
+        self.commit(transaction).await
     }
 
     /// False if another change came first.
     pub async fn uninstall(&self, installed: &Installed) -> Result<bool> {
         let tenant = tenant()?;
-        let mut transaction = self.db.begin().await?;
-        if !installed.hold(&mut transaction).await? {
-            return Ok(false);
-        }
+        let mut transaction = Transaction::default();
+        installed.hold(&mut transaction)?;
         let delete = sql("DELETE FROM installs WHERE tenant = $1 AND package_id = $2");
-        transaction.write(delete.text(&tenant).text(&installed.manifest.id)).await?;
-        delete_document(&mut transaction, &installed.ruleset.id, 0).await?;
-        transaction.commit().await?;
-        Ok(true)
+        transaction.write(delete.text(&tenant).text(&installed.manifest.id));
+        delete_document(&mut transaction, &installed.ruleset.id, 0)?;
+        self.commit(transaction).await
     }
 
     pub async fn decline(&self, package_id: &str, version: &str) -> Result<()> {
@@ -155,13 +152,11 @@ impl Store {
         readers: &Readers,
         packs: &Replacement,
     ) -> Result<bool> {
-        let mut transaction = self.db.begin().await?;
-        if !readers.hold(&mut transaction).await? || !installed.hold(&mut transaction).await? {
-            return Ok(false);
-        }
-        packs.write(&installed.ruleset, &mut transaction).await?;
-        transaction.commit().await?;
-        Ok(true)
+        let mut transaction = Transaction::default();
+        readers.hold(&mut transaction)?;
+        installed.hold(&mut transaction)?;
+        packs.write(&installed.ruleset, &mut transaction)?;
+        self.commit(transaction).await
     }
 }
 

@@ -42,11 +42,11 @@ impl Store {
 }
 
 /// Forgets the choices of a pack that has no version left, so that importing it again is no choice.
-pub(super) async fn forget_if_gone(transaction: &mut Transaction, pack_id: &str) -> Result<()> {
+pub(super) fn forget_if_gone(transaction: &mut Transaction, pack_id: &str) -> Result<()> {
     let tenant = tenant()?;
     let forget = sql("DELETE FROM tile_choices WHERE tenant = $1 AND pack_id = $2
          AND NOT EXISTS (SELECT 1 FROM documents WHERE tenant = $1 AND id = $2)");
-    transaction.write(forget.text(&tenant).text(pack_id)).await?;
+    transaction.write(forget.text(&tenant).text(pack_id));
     Ok(())
 }
 

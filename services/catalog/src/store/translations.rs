@@ -20,13 +20,14 @@ impl Readers {
         [&self.main].into_iter().chain(self.others.iter().filter(|other| **other != self.main))
     }
 
-    /// Changes nothing, and locks their row if they are still the tenant's.
-    pub(super) async fn hold(&self, transaction: &mut Transaction) -> Result<bool> {
+    /// Changes nothing, but requires that they are still the tenant's, and locks their row.
+    pub(super) fn hold(&self, transaction: &mut Transaction) -> Result<()> {
         let (tenant, others) = (tenant()?, spaced(&self.others));
         let hold = sql("INSERT INTO languages (tenant, main, others) VALUES ($1, $2, $3)
              ON CONFLICT (tenant) DO UPDATE SET main = $2
              WHERE languages.main = $2 AND languages.others = $3");
-        Ok(transaction.write(hold.text(&tenant).text(self.main.as_str()).text(&others)).await? > 0)
+        transaction.require(hold.text(&tenant).text(self.main.as_str()).text(&others), ());
+        Ok(())
     }
 }
 
@@ -59,18 +60,18 @@ pub(crate) struct Replacement {
 }
 
 impl Replacement {
-    pub(super) async fn write(&self, ruleset: &Document, to: &mut Transaction) -> Result<()> {
+    pub(super) fn write(&self, ruleset: &Document, to: &mut Transaction) -> Result<()> {
         let (tenant, keep) = (tenant()?, spaced(&self.keep));
         let delete = "DELETE FROM translations WHERE tenant = $1 AND id = $2 AND version = $3
              AND replace($4, ' ' || language || ' ', '') = $4";
-        to.write(about(delete, &tenant, ruleset).text(&keep)).await?;
+        to.write(about(delete, &tenant, ruleset).text(&keep));
         for NewTranslation { held, content } in &self.new {
             let put = "INSERT INTO translations
                  (tenant, id, version, language, digest, pack_sha256, content)
                  VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (tenant, id, version, language)
                  DO UPDATE SET digest = $5, pack_sha256 = $6, content = excluded.content";
             let put = about(put, &tenant, ruleset).text(held.language.as_str()).text(&held.digest);
-            to.write(put.text(&held.pack_sha256).bytes(content)).await?;
+            to.write(put.text(&held.pack_sha256).bytes(content));
         }
         Ok(())
     }
@@ -145,32 +146,26 @@ impl Store {
         let tenant = tenant()?;
         let hold =
             "UPDATE documents SET listed = listed WHERE tenant = $1 AND id = $2 AND version = $3";
-        let mut transaction = self.db.begin().await?;
-        if transaction.write(about(hold, &tenant, ruleset)).await? == 0 {
-            return Ok(());
-        }
+        let mut transaction = Transaction::default();
+        transaction.require(about(hold, &tenant, ruleset), ());
         if let Some(manifest) = manifest {
-            transaction.write(put_manifest(&tenant, ruleset, manifest)).await?;
+            transaction.write(put_manifest(&tenant, ruleset, manifest));
         }
         if let Some(translations) = translations {
-            translations.write(ruleset, &mut transaction).await?;
+            translations.write(ruleset, &mut transaction)?;
         }
-        Ok(transaction.commit().await?)
+        self.commit(transaction).await.map(drop)
     }
 }
 
-pub(super) fn put_manifest<'a>(
-    tenant: &'a str,
-    ruleset: &'a Document,
-    manifest: &'a str,
-) -> Statement<'a> {
+pub(super) fn put_manifest(tenant: &str, ruleset: &Document, manifest: &str) -> Statement {
     let put = "INSERT INTO manifests (tenant, id, version, manifest) VALUES ($1, $2, $3, $4)
          ON CONFLICT (tenant, id, version) DO UPDATE SET manifest = $4";
     about(put, tenant, ruleset).text(manifest)
 }
 
 /// A statement whose first three arguments name a ruleset's version.
-fn about<'a>(text: &'static str, tenant: &'a str, ruleset: &'a Document) -> Statement<'a> {
+fn about(text: &'static str, tenant: &str, ruleset: &Document) -> Statement {
     sql(text).text(tenant).text(&ruleset.id).int(ruleset.version)
 }
 

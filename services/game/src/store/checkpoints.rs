@@ -6,7 +6,7 @@ use loremesh_runtime::{Error, Result};
 use loremesh_store::{Row, Statement};
 use prost::Message;
 
-use super::{GameKey, Once, Store};
+use super::{GameKey, Once, Refusal, Store, Writes};
 
 impl Store {
     pub async fn save_checkpoint(
@@ -16,9 +16,9 @@ impl Store {
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
-        let mut transaction = self.db.begin().await?;
-        transaction.write(save(key, checkpoint)).await?;
-        once.commit(transaction, response).await
+        let mut writes = Writes::default();
+        writes.write(save(key, checkpoint));
+        self.write_once(key, writes, once, response).await
     }
 
     /// The id of the entry called `name`.
@@ -59,15 +59,13 @@ impl Store {
     ) -> Result<()> {
         let delete =
             key.sql("DELETE FROM checkpoints WHERE tenant = $1 AND game = $2 AND name = $3");
-        let mut transaction = self.db.begin().await?;
-        if transaction.write(delete.text(name)).await? == 0 {
-            return Err(unknown(name));
-        }
-        once.commit(transaction, response).await
+        let mut writes = Writes::default();
+        writes.require(delete.text(name), Refusal::Worded(unknown(name)));
+        self.write_once(key, writes, once, response).await
     }
 }
 
-pub(super) fn save<'a>(key: &'a GameKey, checkpoint: &'a Checkpoint) -> Statement<'a> {
+pub(super) fn save(key: &GameKey, checkpoint: &Checkpoint) -> Statement {
     let save = key.sql(
         "INSERT INTO checkpoints (tenant, game, name, entry) VALUES ($1, $2, $3, $4)
          ON CONFLICT (tenant, game, name) DO UPDATE SET entry = excluded.entry",

@@ -5,11 +5,11 @@ use std::time::Duration;
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::Draft;
 use loremesh_runtime::{Error, Result};
-use loremesh_store::Transaction;
+use loremesh_store::{Statement, Transaction};
 use prost::Message;
 
-use super::games::changed;
-use super::{GameKey, GameRow, Once, Store, now};
+use super::writes::changed;
+use super::{GameKey, GameRow, Once, Refusal, Store, Writes, now};
 
 pub(crate) struct NewDraft<'a> {
     pub token: &'a str,
@@ -34,27 +34,22 @@ impl Store {
              WHERE tenant = $1 AND id = $2 AND (held_until <= $6 OR held_by = $3)",
         );
         let insert = insert.text(new.token).int(expires_at).message(new.draft).int(now);
-        // The usual draft is one statement, which needs no transaction round it.
-        if !new.exclusive && once.is_idle() {
-            return match self.db.write(insert).await? {
-                0 => Err(self.why_refused(key, None).await),
-                _ => Ok(()),
-            };
+        let mut writes = Writes::default();
+        if new.exclusive {
+            let hold = key.sql(
+                "UPDATE games SET held_by = $3, held_until = $4
+                 WHERE tenant = $1 AND id = $2 AND revision = $5 AND held_until <= $6",
+            );
+            let hold = hold.text(new.token).int(expires_at).int(new.draft.revision).int(now);
+            writes.require(hold, Refusal::NotFree(Some(new.draft.revision)));
         }
-
-        let hold = key.sql(
-            "UPDATE games SET held_by = $3, held_until = $4
-             WHERE tenant = $1 AND id = $2 AND revision = $5 AND held_until <= $6",
-        );
-        let hold = hold.text(new.token).int(expires_at).int(new.draft.revision).int(now);
-        let mut transaction = self.db.begin().await?;
-        if (new.exclusive && transaction.write(hold).await? == 0)
-            || transaction.write(insert).await? == 0
-        {
-            drop(transaction);
-            return Err(self.why_refused(key, Some(new.draft.revision)).await);
+        writes.require(insert, Refusal::NotFree(None));
+        // Watchers see only a draft that holds the game.
+        if new.exclusive {
+            self.publish(key, writes, once, response).await
+        } else {
+            self.write_once(key, writes, once, response).await
         }
-        self.commit(transaction, key, once, response).await
     }
 
     /// A draft that can still be committed, and its game.
@@ -64,7 +59,7 @@ impl Store {
              FROM games g LEFT JOIN drafts d ON d.tenant = $1 AND d.game = $2 AND d.token = $3
              WHERE g.tenant = $1 AND g.id = $2",
         );
-        let row = self.db.row(read.text(token)).await?.ok_or_else(|| key.unknown())?;
+        let row = self.db.look_up(read.text(token)).await?.pop().ok_or_else(|| key.unknown())?;
         let (game, draft) = (GameRow::read(key, &row)?, row.message::<Draft>("content")?);
         match row.int::<u128>("expires_at")? {
             0 => Err(unknown_token()),
@@ -84,18 +79,14 @@ impl Store {
         token: &str,
         expires_at: Duration,
     ) -> Result<bool> {
-        let mut transaction = self.db.begin().await?;
+        let mut transaction = Transaction::default();
         for renew in [
             "UPDATE games SET held_until = $4 WHERE tenant = $1 AND id = $2 AND held_by = $3",
             "UPDATE drafts SET expires_at = $4 WHERE tenant = $1 AND game = $2 AND token = $3",
         ] {
-            if transaction.write(key.sql(renew).text(token).int(expires_at.as_millis())).await? == 0
-            {
-                return Ok(false);
-            }
+            transaction.require(key.sql(renew).text(token).int(expires_at.as_millis()), ());
         }
-        transaction.commit().await?;
-        Ok(true)
+        Ok(self.db.commit(transaction).await?.is_ok())
     }
 
     /// Drops a draft, frees the game if the draft held it, and says whether there was one.
@@ -104,29 +95,24 @@ impl Store {
             "UPDATE games SET held_until = CASE WHEN held_by = $3 THEN 0 ELSE held_until END
              WHERE tenant = $1 AND id = $2",
         );
-        let mut transaction = self.db.begin().await?;
-        if transaction.write(release.text(token)).await? == 0 {
-            return Err(key.unknown());
+        let mut transaction = Transaction::default();
+        transaction.require(release.text(token), Err(key.unknown()));
+        transaction.require(delete(key, token), Ok(false));
+        if let Err(answer) = self.db.commit(transaction).await? {
+            return answer;
         }
-        let was_there = delete(&mut transaction, key, token).await?;
-        transaction.commit().await?;
         self.notices.send(key.topic());
-        Ok(was_there)
+        Ok(true)
     }
 }
 
 /// Deletes a draft that is being committed. It may have been cancelled since it was read.
-pub(super) async fn use_up(
-    transaction: &mut Transaction,
-    key: &GameKey,
-    token: &str,
-) -> Result<()> {
-    if delete(transaction, key, token).await? { Ok(()) } else { Err(unknown_token()) }
+pub(super) fn use_up(writes: &mut Writes, key: &GameKey, token: &str) {
+    writes.require(delete(key, token), Refusal::Known(unknown_token));
 }
 
-async fn delete(transaction: &mut Transaction, key: &GameKey, token: &str) -> Result<bool> {
-    let delete = key.sql("DELETE FROM drafts WHERE tenant = $1 AND game = $2 AND token = $3");
-    Ok(transaction.write(delete.text(token)).await? > 0)
+fn delete(key: &GameKey, token: &str) -> Statement {
+    key.sql("DELETE FROM drafts WHERE tenant = $1 AND game = $2 AND token = $3").text(token)
 }
 
 fn unknown_token() -> Error {

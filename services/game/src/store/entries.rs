@@ -3,11 +3,11 @@
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::{ArchivedEntry, Carry, Lineage, Played, States, played};
 use loremesh_runtime::{Error, Result};
-use loremesh_store::{Row, Statement, Transaction};
+use loremesh_store::{Row, Statement};
 use prost::Message;
 use sha2::{Digest, Sha256};
 
-use super::{GameKey, GameRow, NewEntry, Store};
+use super::{GameKey, GameRow, NewEntry, Refusal, Store, Writes};
 
 /// The id of the entry that a game starts with.
 pub(crate) const ROOT_ENTRY: u64 = 1;
@@ -101,7 +101,7 @@ impl Store {
                  (SELECT head FROM games WHERE tenant = $1 AND id = $2))
              WHERE g.tenant = $1 AND g.id = $2 AND g.head > 0",
         );
-        let row = self.db.row(read.int(id)).await?.ok_or_else(|| key.unknown())?;
+        let row = self.db.look_up(read.int(id)).await?.pop().ok_or_else(|| key.unknown())?;
         let entry = Entry {
             id: row.int("id")?,
             lineage: lineage(&row)?,
@@ -128,16 +128,12 @@ impl Store {
     }
 }
 
-pub(super) async fn insert(
-    transaction: &mut Transaction,
-    key: &GameKey,
-    new: &NewEntry<'_>,
-) -> Result<()> {
+pub(super) fn insert(writes: &mut Writes, key: &GameKey, new: &NewEntry<'_>) {
     let Entry { id, lineage, states, carry } = new.entry;
     let hashes = hashes(states);
     for (hash, content) in hashes.iter().zip(contents(states)) {
         if !new.stored_hashes.contains(hash) {
-            transaction.write(insert_state(key, hash, content)).await?;
+            writes.write(insert_state(key, hash, content));
         }
     }
     let row = ArchivedEntry {
@@ -147,18 +143,17 @@ pub(super) async fn insert(
         carry: carry.encode_to_vec(),
         turn: new.turn.map(Message::encode_to_vec).unwrap_or_default(),
     };
-    transaction.write(insert_row(key, &row)).await?;
-    Ok(())
+    writes.write(insert_row(key, &row));
 }
 
-pub(super) fn insert_state<'a>(key: &'a GameKey, hash: &'a [u8], state: &'a [u8]) -> Statement<'a> {
+pub(super) fn insert_state(key: &GameKey, hash: &[u8], state: &[u8]) -> Statement {
     let insert = key.sql(
         "INSERT INTO states (tenant, game, hash, content) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
     );
     insert.bytes(hash).bytes(state)
 }
 
-pub(super) fn insert_row<'a>(key: &'a GameKey, entry: &'a ArchivedEntry) -> Statement<'a> {
+pub(super) fn insert_row(key: &GameKey, entry: &ArchivedEntry) -> Statement {
     let insert = key.sql(
         "INSERT INTO entries (tenant, game, id, parent, turn_count, previous_turn, latest_turn, latest_reply,
                               story_state, world_state, rules_state, carry, turn)
@@ -173,12 +168,7 @@ pub(super) fn insert_row<'a>(key: &'a GameKey, entry: &'a ArchivedEntry) -> Stat
 }
 
 /// Copies the entry `last` and its ancestors from `source`, with their states.
-pub(super) async fn copy_line(
-    transaction: &mut Transaction,
-    source: &GameKey,
-    branch: &GameRow,
-    last: u64,
-) -> Result<()> {
+pub(super) fn copy_line(writes: &mut Writes, source: &GameKey, branch: &GameRow, last: u64) {
     let entries = source.sql(
         "WITH RECURSIVE line (id) AS (
              SELECT CAST($4 AS BIGINT)
@@ -201,10 +191,7 @@ pub(super) async fn copy_line(
              UNION SELECT rules_state FROM entries WHERE tenant = $1 AND game = $3
          )",
     );
-    transaction.write(entries.text(&branch.key.id).int(last)).await?;
+    writes.write(entries.text(&branch.key.id).int(last));
     // Both copy nothing if the source has just been deleted.
-    match transaction.write(states.text(&branch.key.id)).await? {
-        0 => Err(source.unknown()),
-        _ => Ok(()),
-    }
+    writes.require(states.text(&branch.key.id), Refusal::Worded(source.unknown()));
 }

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::{GameSummary, StoredSetup, StoredTurn};
 use loremesh_proto::story::v1::StoryPin;
-use loremesh_runtime::{Error, Result};
-use loremesh_store::{Row, Transaction};
+use loremesh_runtime::Result;
+use loremesh_store::Row;
 use prost::Message;
 
-use super::{Entry, GameKey, Once, Store, entries, now, party_edits};
+use super::{
+    Entry, GameKey, Once, Refusal, Store, Writes, drafts, entries, now, party_edits, revisions,
+};
 
 #[derive(Debug, Clone)]
 pub(crate) struct GameRow {
@@ -64,6 +65,31 @@ pub(crate) struct Change<'a> {
     pub token: Option<&'a str>,
 }
 
+impl Change<'_> {
+    pub(super) fn writes(self) -> Writes {
+        let Self { game, entry, token } = self;
+        let swap = game.key.sql(
+            "UPDATE games
+             SET revision = $3, head = $4, world_digest = $5, story_digest = $6,
+                 held_by = '', held_until = 0, updated_at = $7, setup = $9
+             WHERE tenant = $1 AND id = $2 AND revision = $3 - 1 AND (held_until <= $7 OR held_by = $8)",
+        );
+        let swap = swap.int(game.revision).int(game.head);
+        let swap = swap.text(&game.world_digest).text(&game.story_digest);
+        let swap = swap.int(now().as_millis()).text(token.unwrap_or_default()).message(&game.setup);
+        let mut writes = Writes::default();
+        writes.require(swap, Refusal::NotFree(Some(game.revision - 1)));
+        revisions::note_head(&mut writes, game);
+        if let Some(token) = token {
+            drafts::use_up(&mut writes, &game.key, token);
+        }
+        if let Some(entry) = entry {
+            entries::insert(&mut writes, &game.key, &entry);
+        }
+        writes
+    }
+}
+
 pub(crate) struct NewEntry<'a> {
     pub entry: &'a Entry,
     pub turn: Option<&'a StoredTurn>,
@@ -80,13 +106,13 @@ impl Store {
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
-        let mut transaction = self.db.begin().await?;
-        insert(&mut transaction, game).await?;
+        let mut writes = Writes::default();
+        insert(&mut writes, game);
         let root = NewEntry { entry: root, turn: None, stored_hashes: &[] };
         for entry in [root].into_iter().chain(intro) {
-            entries::insert(&mut transaction, &game.key, &entry).await?;
+            entries::insert(&mut writes, &game.key, &entry);
         }
-        once.commit(transaction, response).await
+        self.write_once(&game.key, writes, once, response).await
     }
 
     /// Makes a new game from the line of play in `source` that leads to the change's head.
@@ -99,15 +125,15 @@ impl Store {
     ) -> Result<()> {
         let Change { game, entry, .. } = change;
         let last_copied = entry.as_ref().map_or(game.head, |new| new.entry.lineage.parent);
-        let mut transaction = self.db.begin().await?;
-        insert(&mut transaction, game).await?;
+        let mut writes = Writes::default();
+        insert(&mut writes, game);
         // Copied first: if the source is deleted in between, copying its line is what fails.
-        party_edits::copy(&mut transaction, source, game).await?;
-        entries::copy_line(&mut transaction, source, game, last_copied).await?;
+        party_edits::copy(&mut writes, source, game);
+        entries::copy_line(&mut writes, source, game, last_copied);
         if let Some(entry) = entry {
-            entries::insert(&mut transaction, &game.key, &entry).await?;
+            entries::insert(&mut writes, &game.key, &entry);
         }
-        once.commit(transaction, response).await
+        self.write_once(&game.key, writes, once, response).await
     }
 
     /// Applies a change, unless another came first or an exclusive draft holds the game.
@@ -118,49 +144,16 @@ impl Store {
         response: &impl Message,
     ) -> Result<()> {
         let key = &change.game.key;
-        self.commit(self.swap(change).await?, key, once, response).await
-    }
-
-    /// Writes a change, and leaves its transaction open.
-    pub(super) async fn swap(&self, change: Change<'_>) -> Result<Transaction> {
-        let Change { game, entry, token } = change;
-        let swap = game.key.sql(
-            "UPDATE games
-             SET revision = $3, head = $4, world_digest = $5, story_digest = $6,
-                 held_by = '', held_until = 0, updated_at = $7, setup = $9
-             WHERE tenant = $1 AND id = $2 AND revision = $3 - 1 AND (held_until <= $7 OR held_by = $8)",
-        );
-        let swap = swap
-            .int(game.revision)
-            .int(game.head)
-            .text(&game.world_digest)
-            .text(&game.story_digest);
-        let mut transaction = self.db.begin().await?;
-        let swap = swap.int(now().as_millis()).text(token.unwrap_or_default()).message(&game.setup);
-        if transaction.write(swap).await? == 0 {
-            drop(transaction);
-            return Err(self.why_refused(&game.key, Some(game.revision - 1)).await);
-        }
-        super::revisions::note_head(&mut transaction, game).await?;
-        if let Some(token) = token {
-            super::drafts::use_up(&mut transaction, &game.key, token).await?;
-        }
-        if let Some(entry) = entry {
-            entries::insert(&mut transaction, &game.key, &entry).await?;
-        }
-        Ok(transaction)
+        self.publish(key, change.writes(), once, response).await
     }
 
     pub async fn delete(&self, key: &GameKey, once: &Once, response: &impl Message) -> Result<()> {
         let delete =
             key.sql("DELETE FROM games WHERE tenant = $1 AND id = $2 AND held_until <= $3");
-        let mut transaction = self.db.begin().await?;
-        if transaction.write(delete.int(now().as_millis())).await? == 0 {
-            drop(transaction);
-            return Err(self.why_refused(key, None).await);
-        }
-        transaction.write(key.sql("DELETE FROM receipts WHERE tenant = $1 AND game = $2")).await?;
-        self.commit(transaction, key, once, response).await
+        let mut writes = Writes::default();
+        writes.require(delete.int(now().as_millis()), Refusal::NotFree(None));
+        writes.write(key.sql("DELETE FROM receipts WHERE tenant = $1 AND game = $2"));
+        self.publish(key, writes, once, response).await
     }
 
     /// Up to `limit` games, newest first, that were made before the game `after`, if it is given.
@@ -185,44 +178,14 @@ impl Store {
         };
         self.db.rows(page.int(limit)).await?.iter().map(summary).collect()
     }
-
-    /// Why a write that wanted the game free, and perhaps at `revision`, changed no row.
-    pub async fn why_refused(&self, key: &GameKey, revision: Option<u64>) -> Error {
-        let read = async {
-            let row =
-                self.db
-                    .row(key.sql(
-                        "SELECT revision FROM games WHERE tenant = $1 AND id = $2 AND head > 0",
-                    ))
-                    .await?;
-            Result::Ok(row.ok_or_else(|| key.unknown())?.int::<u64>("revision")?)
-        };
-        match read.await {
-            Err(error) => error,
-            Ok(found) if revision.is_some_and(|wanted| wanted != found) => changed(),
-            Ok(_) => {
-                Error::new(Code::TurnInProgress, "an exclusive turn is being played in this game")
-            }
-        }
-    }
 }
 
-pub(super) fn changed() -> Error {
-    Error::new(
-        Code::GameChanged,
-        "the game has changed since this call read it, so nothing was done",
-    )
-}
-
-async fn insert(transaction: &mut Transaction, game: &GameRow) -> Result<()> {
+fn insert(writes: &mut Writes, game: &GameRow) {
     let insert = game.key.sql(
         "INSERT INTO games (tenant, id, name, revision, head, setup, world_digest, story_digest,
                             held_by, held_until, updated_at)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, '', 0, $9)",
     );
     let insert = insert.text(&game.name).int(game.revision).int(game.head).message(&game.setup);
-    transaction
-        .write(insert.text(&game.world_digest).text(&game.story_digest).int(now().as_millis()))
-        .await?;
-    Ok(())
+    writes.write(insert.text(&game.world_digest).text(&game.story_digest).int(now().as_millis()));
 }

@@ -21,7 +21,7 @@ impl Store {
     pub async fn turn(&self, key: &GameKey, id: u64) -> Result<(u64, StoredTurn)> {
         let read =
             key.sql("SELECT parent, turn FROM entries WHERE tenant = $1 AND game = $2 AND id = $3");
-        let row = self.db.row(read.int(id)).await?.ok_or_else(|| key.unknown())?;
+        let row = self.db.look_up(read.int(id)).await?.pop().ok_or_else(|| key.unknown())?;
         Ok((row.int("parent")?, row.message("turn")?))
     }
 

@@ -6,7 +6,7 @@ use loremesh_proto::game::v1::Draft;
 use loremesh_runtime::Result;
 use prost::Message;
 
-use super::{GameKey, Once, Store, now};
+use super::{GameKey, Once, Store, Writes, now};
 
 impl Store {
     /// The time since the game last changed; none while a turn that could be committed is begun.
@@ -33,6 +33,6 @@ impl Store {
         if once.is_idle() {
             return Ok(());
         }
-        once.commit(self.db.begin().await?, response).await
+        self.write_once(once.key(), Writes::default(), once, response).await
     }
 }

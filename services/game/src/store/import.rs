@@ -9,10 +9,9 @@ use std::time::Duration;
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::{ArchivedEntry, Carry, States};
 use loremesh_runtime::{Error, Result};
-use loremesh_store::Transaction;
 use prost::Message;
 
-use super::{Entry, GameKey, GameRow, Once, Store, entries, now, party_edits};
+use super::{Entry, GameKey, GameRow, Once, Refusal, Store, Writes, entries, now, party_edits};
 use crate::archive::Record;
 
 /// Longer than an import's deadline.
@@ -59,13 +58,11 @@ impl Store {
              VALUES ($1, $2, '', 0, 0, $3, '', '', $4, $5, 0) ON CONFLICT DO NOTHING",
         );
         let insert = insert.bytes(&[]).text(&import.claim.token).int((now() + LEASE).as_millis());
-        let mut transaction = self.db.begin().await?;
-        transaction.write(abandoned.int(now().as_millis())).await?;
-        if transaction.write(insert).await? == 0 {
-            let message = format!("there is a game {} already, or one is being imported", key.id);
-            return Err(Error::new(Code::GameExists, message));
-        }
-        transaction.commit().await?;
+        let mut writes = Writes::default();
+        writes.write(abandoned.int(now().as_millis()));
+        let message = format!("there is a game {} already, or one is being imported", key.id);
+        writes.require(insert, Refusal::Worded(Error::new(Code::GameExists, message)));
+        self.write(key, writes).await?;
         Ok(import)
     }
 }
@@ -107,7 +104,7 @@ impl Import {
         once: &Once,
         response: &impl Message,
     ) -> Result<()> {
-        let mut transaction = self.write_waiting().await?;
+        let mut writes = self.take_waiting();
         let reveal = game.key.sql(
             "UPDATE games
              SET name = $3, revision = $4, head = $5, setup = $6, world_digest = $7, story_digest = $8,
@@ -116,8 +113,8 @@ impl Import {
         );
         let reveal = reveal.text(&game.name).int(game.revision).int(game.head).message(&game.setup);
         let reveal = reveal.text(&game.world_digest).text(&game.story_digest);
-        transaction.write(reveal.int(now().as_millis())).await?;
-        once.commit(transaction, response).await?;
+        writes.write(reveal.int(now().as_millis()));
+        self.claim.store.write_once(&game.key, writes, once, response).await?;
         self.cleanup = None;
         Ok(())
     }
@@ -131,26 +128,23 @@ impl Import {
     }
 
     async fn flush(&mut self) -> Result<()> {
-        Ok(self.write_waiting().await?.commit().await?)
+        let writes = self.take_waiting();
+        self.claim.store.write(&self.claim.key, writes).await
     }
 
-    /// Leaves the transaction open, with the game's row locked.
-    async fn write_waiting(&mut self) -> Result<Transaction> {
-        let Claim { store, key, token } = &self.claim;
+    /// What waits, to be written only while the claim holds.
+    fn take_waiting(&mut self) -> Writes {
+        let Claim { key, token, .. } = &self.claim;
         let hold = key.sql(
             "UPDATE games SET head = 0 WHERE tenant = $1 AND id = $2 AND head = 0 AND held_by = $3",
         );
-        let mut transaction = store.db.begin().await?;
-        if transaction.write(hold.text(token)).await? == 0 {
-            return Err(expired());
-        }
+        let mut writes = Writes::default();
+        writes.require(hold.text(token), Refusal::Known(expired));
         self.waiting_bytes = 0;
         for record in std::mem::take(&mut self.waiting) {
-            let hash;
             let statement = match &record {
                 Record::State(state) => {
-                    hash = entries::state_hash(state);
-                    entries::insert_state(key, &hash, state)
+                    entries::insert_state(key, &entries::state_hash(state), state)
                 }
                 Record::Entry(entry) => entries::insert_row(key, entry),
                 Record::PartyEdit(edit) => {
@@ -160,9 +154,9 @@ impl Import {
                 Record::Checkpoint(checkpoint) => super::checkpoints::save(key, checkpoint),
                 Record::Game(_) | Record::Document(_) => continue,
             };
-            transaction.write(statement).await?;
+            writes.write(statement);
         }
-        Ok(transaction)
+        writes
     }
 }
 

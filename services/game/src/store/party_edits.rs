@@ -1,10 +1,10 @@
 //! A game's list of hand edits to its party, which only grows.
 
 use loremesh_runtime::Result;
-use loremesh_store::{Statement, Transaction};
+use loremesh_store::Statement;
 use prost::Message;
 
-use super::{Change, GameKey, GameRow, Once, Store};
+use super::{Change, GameKey, GameRow, Once, Store, Writes};
 
 impl Store {
     /// Applies a change whose game counts `edit` as its last.
@@ -16,9 +16,9 @@ impl Store {
         response: &impl Message,
     ) -> Result<()> {
         let game = change.game;
-        let mut transaction = self.swap(change).await?;
-        transaction.write(insert(&game.key, game.setup.party_edits, edit)).await?;
-        self.commit(transaction, &game.key, once, response).await
+        let mut writes = change.writes();
+        writes.write(insert(&game.key, game.setup.party_edits, edit));
+        self.publish(&game.key, writes, once, response).await
     }
 
     /// The edits that `game` counts, after its first `absorbed`.
@@ -32,22 +32,17 @@ impl Store {
     }
 }
 
-pub(super) fn insert<'a>(key: &'a GameKey, number: u32, edit: &'a [u8]) -> Statement<'a> {
+pub(super) fn insert(key: &GameKey, number: u32, edit: &[u8]) -> Statement {
     let insert =
         key.sql("INSERT INTO party_edits (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
     insert.int(number).bytes(edit)
 }
 
 /// Copies the edits that `branch` counts from `source`.
-pub(super) async fn copy(
-    transaction: &mut Transaction,
-    source: &GameKey,
-    branch: &GameRow,
-) -> Result<()> {
+pub(super) fn copy(writes: &mut Writes, source: &GameKey, branch: &GameRow) {
     let copy = source.sql(
         "INSERT INTO party_edits (tenant, game, number, content)
          SELECT tenant, $3, number, content FROM party_edits WHERE tenant = $1 AND game = $2 AND number <= $4",
     );
-    transaction.write(copy.text(&branch.key.id).int(branch.setup.party_edits)).await?;
-    Ok(())
+    writes.write(copy.text(&branch.key.id).int(branch.setup.party_edits));
 }

@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Result, scoped_to_key};
-use loremesh_store::Transaction;
 use prost::Message;
 use sha2::{Digest, Sha256};
 
-use super::{GameKey, Store, now};
+use super::{GameKey, Refusal, Store, Writes, now};
 
 const KEPT: Duration = Duration::from_secs(24 * 3600);
 const LONGEST_REQUEST_ID: usize = 128;
@@ -26,7 +25,7 @@ struct Receipt {
     id: String,
     fingerprint: Vec<u8>,
     /// The refusal for another request under the same id.
-    clash: (Code, &'static str),
+    clash: fn() -> Error,
 }
 
 impl Once {
@@ -49,7 +48,12 @@ impl Once {
                 .chain_update(request.encode_to_vec())
                 .finalize()
                 .to_vec(),
-            clash: (Code::RequestIdReused, "this request_id was used for a different request"),
+            clash: || {
+                Error::new(
+                    Code::RequestIdReused,
+                    "this request_id was used for a different request",
+                )
+            },
         });
         Ok(Self { key: key.clone(), receipts: receipt.into_iter().collect() })
     }
@@ -59,32 +63,34 @@ impl Once {
         self.receipts.push(Receipt {
             id: format!("token {token}"),
             fingerprint: Sha256::digest(reply).to_vec(),
-            clash: (Code::GameChanged, "this turn was already committed with a different reply"),
+            clash: || {
+                Error::new(
+                    Code::GameChanged,
+                    "this turn was already committed with a different reply",
+                )
+            },
         });
         self
+    }
+
+    pub(super) fn key(&self) -> &GameKey {
+        &self.key
     }
 
     pub(super) fn is_idle(&self) -> bool {
         self.receipts.is_empty()
     }
 
-    /// Commits `transaction` with the receipts, or fails if one is already stored.
-    pub(super) async fn commit(
-        &self,
-        mut transaction: Transaction,
-        response: &impl Message,
-    ) -> Result<()> {
-        for Receipt { id, fingerprint, clash: (code, message) } in &self.receipts {
+    /// Adds the receipts to `writes`, which are refused if one is already stored.
+    pub(super) fn leave_receipts(&self, writes: &mut Writes, response: &impl Message) {
+        for Receipt { id, fingerprint, clash } in &self.receipts {
             let insert = self.key.sql(
                 "INSERT INTO receipts (tenant, game, id, expires_at, fingerprint, response)
                  VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
             );
             let insert = insert.text(id).int((now() + KEPT).as_millis()).bytes(fingerprint);
-            if transaction.write(insert.message(response)).await? == 0 {
-                return Err(Error::new(*code, *message));
-            }
+            writes.require(insert.message(response), Refusal::Known(*clash));
         }
-        Ok(transaction.commit().await?)
     }
 }
 
@@ -103,13 +109,13 @@ impl Store {
 
     /// The stored answer to this same request, if there is one.
     pub async fn recall<R: Message + Default>(&self, once: &Once) -> Result<Option<R>> {
-        for Receipt { id, fingerprint, clash: (code, message) } in &once.receipts {
+        for Receipt { id, fingerprint, clash } in &once.receipts {
             let read = once.key.sql("SELECT fingerprint, response FROM receipts WHERE tenant = $1 AND game = $2 AND id = $3");
             match self.db.row(read.text(id)).await? {
                 Some(row) if row.bytes("fingerprint")? == *fingerprint => {
                     return Ok(Some(row.message("response")?));
                 }
-                Some(_) => return Err(Error::new(*code, *message)),
+                Some(_) => return Err(clash()),
                 None => {}
             }
         }

@@ -1,10 +1,9 @@
 //! What watchers need: word of each change, and where the head stood at any revision.
 
 use loremesh_runtime::Result;
-use loremesh_store::{Row, Subscription, Transaction};
-use prost::Message;
+use loremesh_store::{Row, Subscription};
 
-use super::{GameKey, GameRow, Once, Store, now};
+use super::{GameKey, GameRow, Store, Writes, now};
 
 /// The least that tells whether anything about a game has changed.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -25,19 +24,6 @@ pub(crate) struct PastHead {
 }
 
 impl Store {
-    /// Commits a change with its receipts, and wakes the game's watchers.
-    pub(super) async fn commit(
-        &self,
-        transaction: Transaction,
-        key: &GameKey,
-        once: &Once,
-        response: &impl Message,
-    ) -> Result<()> {
-        once.commit(transaction, response).await?;
-        self.notices.send(key.topic());
-        Ok(())
-    }
-
     /// Wakes whenever the game's [`Pulse`] may have changed, on any replica.
     pub fn subscribe(&self, key: &GameKey) -> Subscription {
         self.notices.subscribe(key.topic())
@@ -94,12 +80,11 @@ impl Store {
 }
 
 /// Notes where the head is at a revision that makes no entry.
-pub(super) async fn note_head(transaction: &mut Transaction, game: &GameRow) -> Result<()> {
+pub(super) fn note_head(writes: &mut Writes, game: &GameRow) {
     if game.head != game.revision {
         let insert = game
             .key
             .sql("INSERT INTO head_moves (tenant, game, revision, head) VALUES ($1, $2, $3, $4)");
-        transaction.write(insert.int(game.revision).int(game.head)).await?;
+        writes.write(insert.int(game.revision).int(game.head));
     }
-    Ok(())
 }

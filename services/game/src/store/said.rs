@@ -8,7 +8,8 @@ use loremesh_proto::game::v1::{GatheredMessage, SayResponse};
 use loremesh_runtime::{Error, Result};
 use prost::Message;
 
-use super::{Change, GameKey, Once, Store};
+use super::writes::changed;
+use super::{Change, GameKey, Once, Refusal, Store, Writes};
 
 const MOST_WAITING: u64 = 32;
 
@@ -20,27 +21,32 @@ impl Store {
         mut message: GatheredMessage,
         once: &Once,
     ) -> Result<SayResponse> {
-        // The update comes first, as it makes all who speak in this game queue for its row.
-        let count =
-            key.sql("UPDATE games SET said_count = said_count + 1 WHERE tenant = $1 AND id = $2");
-        let read = key.sql(
-            "SELECT said_count, (SELECT count(*) FROM said WHERE tenant = $1 AND game = $2) AS waiting
-             FROM games WHERE tenant = $1 AND id = $2",
-        );
-        let mut transaction = self.db.begin().await?;
-        transaction.write(count).await?;
-        let row = transaction.row(read).await?.ok_or_else(|| key.unknown())?;
-        if row.int::<u64>("waiting")? >= MOST_WAITING {
-            let full = format!("{MOST_WAITING} messages wait, which is the limit; play a turn");
-            return Err(Error::new(Code::Limit, full));
+        // Of those who speak at once, one gets the number and the others try the next.
+        loop {
+            let read = key.sql(
+                "SELECT said_count, (SELECT count(*) FROM said WHERE tenant = $1 AND game = $2) AS waiting
+                 FROM games WHERE tenant = $1 AND id = $2",
+            );
+            let row = self.db.row(read).await?.ok_or_else(|| key.unknown())?;
+            if row.int::<u64>("waiting")? >= MOST_WAITING {
+                let full = format!("{MOST_WAITING} messages wait, which is the limit; play a turn");
+                return Err(Error::new(Code::Limit, full));
+            }
+            message.number = row.int::<u64>("said_count")? + 1;
+            let count = key.sql(
+                "UPDATE games SET said_count = $3 WHERE tenant = $1 AND id = $2 AND said_count = $3 - 1",
+            );
+            let insert =
+                key.sql("INSERT INTO said (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
+            let mut writes = Writes::default();
+            writes.require(count.int(message.number), Refusal::Known(changed));
+            writes.write(insert.int(message.number).message(&message));
+            let response = SayResponse { message: Some(message.clone()) };
+            match self.publish(key, writes, once, &response).await {
+                Err(error) if error.code() == Some(Code::GameChanged) => {}
+                outcome => return outcome.map(|()| response),
+            }
         }
-        message.number = row.int("said_count")?;
-        let insert =
-            key.sql("INSERT INTO said (tenant, game, number, content) VALUES ($1, $2, $3, $4)");
-        transaction.write(insert.int(message.number).message(&message)).await?;
-        let response = SayResponse { message: Some(message) };
-        self.commit(transaction, key, once, &response).await?;
-        Ok(response)
     }
 
     /// The messages that wait, oldest first. To draft a turn, read them after the game: one that
@@ -48,7 +54,7 @@ impl Store {
     pub async fn gathered(&self, key: &GameKey) -> Result<Vec<GatheredMessage>> {
         let read =
             key.sql("SELECT content FROM said WHERE tenant = $1 AND game = $2 ORDER BY number");
-        let rows = self.db.rows(read).await?;
+        let rows = self.db.look_up(read).await?;
         Ok(rows.iter().map(|row| row.message("content")).collect::<Result<_, _>>()?)
     }
 
@@ -61,12 +67,12 @@ impl Store {
         response: &impl Message,
     ) -> Result<()> {
         let key = &change.game.key;
-        let mut transaction = self.swap(change).await?;
+        let mut writes = change.writes();
         if said_through > 0 {
             let delete =
                 key.sql("DELETE FROM said WHERE tenant = $1 AND game = $2 AND number <= $3");
-            transaction.write(delete.int(said_through)).await?;
+            writes.write(delete.int(said_through));
         }
-        self.commit(transaction, key, once, response).await
+        self.publish(key, writes, once, response).await
     }
 }
