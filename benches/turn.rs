@@ -1,98 +1,191 @@
-//! Times whole turns against the real binary, over gRPC on loopback: `cargo bench --bench turn`.
+//! Whole turns against the real binary on SQLite, over gRPC on loopback:
+//! `cargo bench --bench turn [-- PART...]`, where a part is `at-once`, `stored`, `long` or `many`.
+//!
+//! The two sides of a ratio take turns, so that a change in the machine's speed falls on both.
 
 mod support;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
-use loremesh_proto::game::v1::game_service_client::GameServiceClient;
-use loremesh_proto::game::v1::{BeginTurnRequest, CommitTurnRequest, CreateGameRequest};
-use loremesh_proto::rules::v1::NewMember;
-use tonic::transport::Channel;
+use loremesh_runtime::Peer;
+use loremesh_store::{Db, Location, sql};
 
-use self::support::{Server, percentile};
+use self::support::sample_game::{MESSAGE, SampleGame, TURNS_OF_A_GAME, reply};
+use self::support::{Server, percentile, scaled};
 
-const WARM_UP_TURNS: usize = 50;
-const TURNS: usize = if cfg!(debug_assertions) { 64 } else { 3200 };
-/// The sample ends when its week is up, and an ended story would make a turn cheaper.
-const TURNS_OF_A_GAME: usize = 400;
-const PARTY: [&str; 4] = ["Ira", "Bo", "Cass", "Dov"];
-const PROSE: &str = "The road climbs between dry-stone walls, and the lamps of the vale go out one by one behind you. ";
-
-type Games = GameServiceClient<Channel>;
+const AT_ONCE: usize = 64;
+const ROUNDS: usize = 7;
+/// How many turns each side of a ratio plays.
+const COMPARED: usize = scaled(1000);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let started = Instant::now();
-    let server = Server::start(&[])?;
-    let games = Games::new(server.connect().await?);
-    play_game(games.clone(), 0).await?;
-    println!("from launch to a first game: {:.0?}", started.elapsed());
-    println!("memory, idle: {:.1} MB", server.memory("VmRSS"));
-
-    play(games.clone(), WARM_UP_TURNS).await?;
-    for at_once in [1, 16] {
-        let started = Instant::now();
-        let mut times = try_join_all((0..at_once).map(|_| play(games.clone(), TURNS / at_once)))
-            .await?
-            .concat();
-        let rate = times.len() as f64 / started.elapsed().as_secs_f64();
-        println!(
-            "{at_once:>2} at once: {rate:.0} turns a second, median {:.2} ms, 99th percentile {:.2} ms",
-            percentile(&mut times, 50),
-            percentile(&mut times, 99),
-        );
+    let parts: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted = |part: &str| parts.is_empty() || parts.iter().any(|it| it == part);
+    idle().await?;
+    if wanted("at-once") {
+        at_once().await?;
     }
-    println!("memory, after play: {:.1} MB", server.memory("VmRSS"));
+    if wanted("stored") {
+        stored_bytes().await?;
+    }
+    if wanted("long") {
+        long_game("").await?;
+        long_game("none").await?;
+    }
+    if wanted("many") {
+        many_games().await?;
+    }
     Ok(())
 }
 
-/// Plays one game after another, and returns the time of each turn.
-async fn play(games: Games, turns: usize) -> Result<Vec<Duration>> {
-    let mut times = Vec::with_capacity(turns);
-    while times.len() < turns {
-        times.extend(play_game(games.clone(), TURNS_OF_A_GAME.min(turns - times.len())).await?);
-    }
-    Ok(times)
+async fn idle() -> Result<()> {
+    let started = Instant::now();
+    let server = Server::start(&[])?;
+    let mut game = SampleGame::create(server.peer()?).await?;
+    println!("from launch to a first game: {:.0?}", started.elapsed());
+    game.turn().await?;
+    let (all, own) = (server.memory("VmRSS"), server.memory("RssAnon"));
+    println!("memory, idle after one turn: {all:.1} MB, of which {own:.1} MB is not the binary");
+    Ok(())
 }
 
-/// Plays the sample campaign with a party of four.
-async fn play_game(mut games: Games, turns: usize) -> Result<Vec<Duration>> {
-    let create = CreateGameRequest {
-        ruleset_id: "sample/lantern-road".into(),
-        layers: vec!["hard_winter".into()],
-        world_id: "sample-world".into(),
-        party: PARTY.map(|name| NewMember { name: name.into(), ..Default::default() }).into(),
-        ..Default::default()
-    };
-    let game_id = games.create_game(create).await?.into_inner().game.context("no game")?.id;
-    let mut times = Vec::with_capacity(turns);
-    for turn in 0..turns {
-        let begin = BeginTurnRequest {
-            game_id: game_id.clone(),
-            message: "We press on.".into(),
-            ..Default::default()
+async fn at_once() -> Result<()> {
+    let server = Server::start(&[])?;
+    let (mut rates, mut times) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
+    let sides = [(1, scaled(TURNS_OF_A_GAME)), (AT_ONCE, scaled(40))];
+    for _ in 0..ROUNDS {
+        for (((games, turns), rates), times) in sides.into_iter().zip(&mut rates).zip(&mut times) {
+            let mut games = games_after(&server.peer()?, games, 1).await?;
+            let started = Instant::now();
+            let played = try_join_all(games.iter_mut().map(|it| play(it, turns))).await?.concat();
+            rates.push(played.len() as f64 / started.elapsed().as_secs_f64());
+            times.extend(played);
+        }
+    }
+    let rates = rates.map(|mut rates| {
+        rates.sort_by(f64::total_cmp);
+        rates.get(ROUNDS / 2).copied().unwrap_or(f64::NAN)
+    });
+    for (((games, _), rate), times) in sides.into_iter().zip(rates).zip(&mut times) {
+        let [median, slow] = [50, 99].map(|share| percentile(times, share));
+        println!(
+            "{games} at once: {rate:.0} turns a second, median {median:.2} ms, 99th percentile {slow:.2} ms"
+        );
+    }
+    let [one, many] = rates;
+    println!("{AT_ONCE} games at once against one: {:.2} times the turns", many / one);
+    Ok(())
+}
+
+/// Counts whole pages of the file, so indexes and unused room are included.
+async fn stored_bytes() -> Result<()> {
+    let server = Server::start(&[])?;
+    let mut games = games_after(&server.peer()?, 16, 0).await?;
+    let db = Db::open(&Location::Folder(server.folder().into()), &loremesh_game::SCHEMA).await?;
+    let sizes = async || {
+        let by_table = sql("SELECT tbl_name, sum(pgsize) AS bytes, sum(payload) AS payload
+             FROM dbstat JOIN sqlite_schema USING (name) GROUP BY tbl_name ORDER BY tbl_name");
+        let rows = db.rows(by_table).await?;
+        let size = |row: &loremesh_store::Row| {
+            anyhow::Ok((
+                row.text("tbl_name")?,
+                row.int::<i64>("bytes")?,
+                row.int::<i64>("payload")?,
+            ))
         };
-        let reply = reply(turn);
-        let started = Instant::now();
-        let turn_token = games.begin_turn(begin).await?.into_inner().turn_token;
-        let commit =
-            CommitTurnRequest { game_id: game_id.clone(), turn_token, reply, ..Default::default() };
-        let refusals =
-            games.commit_turn(commit).await?.into_inner().turn.context("no turn")?.refusals;
-        times.push(started.elapsed());
-        ensure!(refusals.is_empty(), "a refused tag would make the turn cheaper: {refusals:?}");
+        rows.iter().map(size).collect::<Result<Vec<_>>>()
+    };
+    let before = sizes().await?;
+    let played = try_join_all(games.iter_mut().map(|it| play(it, scaled(TURNS_OF_A_GAME)))).await?;
+    let turns = played.concat().len() as i64;
+    let text = (MESSAGE.len() + reply(0).len()) as i64;
+    let (mut kept, mut for_a_day) = (-text, 0);
+    for ((table, bytes, payload), (_, bytes_before, payload_before)) in
+        sizes().await?.into_iter().zip(before)
+    {
+        let (bytes, payload) = ((bytes - bytes_before) / turns, (payload - payload_before) / turns);
+        if payload > 0 {
+            println!("  {table}: {bytes} bytes a turn on disk, for {payload} in rows and indexes");
+        }
+        *(if table == "receipts" { &mut for_a_day } else { &mut kept }) += bytes;
     }
-    Ok(times)
+    println!(
+        "stored for a turn, beyond its {text} bytes of text: {kept}, and for a day {for_a_day} more"
+    );
+    Ok(())
 }
 
-/// About 1.5 KB, with a tag for each evaluator, so that no step of the route is skipped.
-fn reply(turn: usize) -> String {
-    let (place, chill) = if turn.is_multiple_of(2) { ("Pennyford", 1) } else { ("Candlewick", -1) };
-    let prose = PROSE.repeat(7);
-    format!(
-        "{prose}[skill_check: skill=\"Wayfind\" dc=\"12\"] [place: name=\"{place}\"] {prose}\
-         [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [story: flag=\"kindness\" add=\"{chill}\"]"
-    )
+/// With the action `none` the clock stands still, so the story is still on at the end.
+async fn long_game(action: &'static str) -> Result<()> {
+    let (server, length) = (Server::start(&[])?, scaled(10_000));
+    let mut old = SampleGame::create(server.peer()?).await?;
+    old.action = action;
+    play(&mut old, length - 1).await?;
+    let (mut early, mut late) = (Vec::new(), Vec::new());
+    for _ in 0..COMPARED / 5 {
+        let mut young = SampleGame::create(server.peer()?).await?;
+        young.action = action;
+        play(&mut young, 7).await?;
+        for _ in 0..5 {
+            early.push(young.turn().await?);
+            late.push(old.turn().await?);
+        }
+    }
+    let clock = if action.is_empty() { "running" } else { "stopped" };
+    compare(&format!("turn {length} against turn 10, the clock {clock}"), late, early);
+    Ok(())
+}
+
+/// Each game has one turn when it is stored, so this also watches memory through as many turns.
+async fn many_games() -> Result<()> {
+    let (few, many) = (Server::start(&[])?, Server::start(&[])?);
+    let (stored, sampled) = (scaled(100_000), 100);
+    let (mut of_few, mut of_many) = (games_after(&few.peer()?, sampled, 1).await?, Vec::new());
+    let (gateway, mut memory) = (many.peer()?, Vec::new());
+    for batch in 1..=sampled {
+        let mut games = games_after(&gateway, stored / sampled, 1).await?;
+        of_many.push(games.pop().context("no game")?);
+        if batch % 10 == 0 {
+            memory.push(format!("{:.1}", many.memory("VmRSS")));
+        }
+    }
+    println!("memory after each {} games and turns, in MB: {}", stored / 10, memory.join(", "));
+    let (mut with_few, mut with_many) = (Vec::new(), Vec::new());
+    for _ in 0..COMPARED.div_ceil(sampled) {
+        for (one, other) in of_few.iter_mut().zip(&mut of_many) {
+            with_few.push(one.turn().await?);
+            with_many.push(other.turn().await?);
+        }
+    }
+    compare(&format!("a turn with {stored} games stored against {sampled}"), with_many, with_few);
+    Ok(())
+}
+
+fn compare(what: &str, mut times: Vec<Duration>, mut against: Vec<Duration>) {
+    let (median, against) = (percentile(&mut times, 50), percentile(&mut against, 50));
+    println!("{what}: {median:.2} and {against:.2} ms, {:.2} times", median / against);
+}
+
+/// New games that have each had `turns` turns.
+async fn games_after(gateway: &Peer, count: usize, turns: usize) -> Result<Vec<SampleGame>> {
+    let mut games = Vec::new();
+    while games.len() < count {
+        let start = async |_| {
+            let mut game = SampleGame::create(gateway.clone()).await?;
+            play(&mut game, turns).await.map(|_| game)
+        };
+        games.extend(try_join_all((0..AT_ONCE.min(count - games.len())).map(start)).await?);
+    }
+    Ok(games)
+}
+
+async fn play(game: &mut SampleGame, turns: usize) -> Result<Vec<Duration>> {
+    let mut times = Vec::with_capacity(turns);
+    for _ in 0..turns {
+        times.push(game.turn().await?);
+    }
+    Ok(times)
 }

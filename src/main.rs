@@ -19,6 +19,8 @@ enum Command {
     Serve(commands::serve::Arguments),
     /// Ask a server whether it is ready, as a container's health check
     Health(commands::health::Arguments),
+    /// Play the sample adventure as fast as a server takes it, and print its speed
+    Bench(commands::bench::Arguments),
     /// Make, list and revoke keys
     Keys(commands::keys::Arguments),
     /// Start a campaign folder, with a story and a playtest to build on
@@ -65,6 +67,7 @@ async fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(arguments) => commands::serve::run(arguments).await,
         Command::Health(arguments) => commands::health::run(arguments).await,
+        Command::Bench(arguments) => commands::bench::run(arguments).await,
         Command::Keys(arguments) => commands::keys::run(arguments).await,
         Command::Init(arguments) => commands::init::run(arguments),
         Command::Play(arguments) => commands::play::run(arguments).await,

@@ -11,6 +11,7 @@ mod support;
 
 mod backup;
 mod bad_input;
+mod bench;
 mod cli;
 mod cluster;
 mod drawings;
