@@ -5,61 +5,101 @@
 //! Each other waits for its own tick and for the count of the event before it, and then counts
 //! itself, so all are tested on every turn and about four fire. Both sides start each turn from
 //! stored state and end by storing it, and must fire the same events in the same order.
+//!
+//! The two take turns in short rounds, so that whatever else the machine does slows both alike.
+//! A side's time in a round is its lower quartile, since the longer a turn is, the more often it is
+//! interrupted. The ratio given is the median of the rounds'. An argument sets the number of rounds.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bladeink::story::Story;
 use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson};
-use loremesh_story_bench::{Times, compile, open};
+use loremesh_story_bench::{Times, compile, open, quantile};
+use loremesh_story_engine::Script;
 use serde_json::{Value, json};
 
-const TURNS: u32 = if cfg!(debug_assertions) { 130 } else { 4000 };
+const ROUNDS: u32 = if cfg!(debug_assertions) { 5 } else { 125 };
+const TURNS_IN_A_ROUND: u32 = 32;
 const FIRED_ON_A_TURN: usize = 4;
 
 fn main() -> Result<()> {
-    [32, 256].into_iter().try_for_each(compare)
+    let rounds = std::env::args().nth(1).map_or(Ok(ROUNDS), |rounds| rounds.parse());
+    let rounds = rounds.context("the argument is the number of rounds")?;
+    [32, 256].into_iter().try_for_each(|events| compare(events, rounds))
 }
 
-fn compare(events: usize) -> Result<()> {
-    let person = GazetteerPerson {
-        id: "p0-1".to_owned(),
-        name: "Wen".to_owned(),
-        named: true,
-        ..GazetteerPerson::default()
-    };
-    let script =
-        compile(&as_json(events), &Gazetteer { people: vec![person], ..Default::default() })?;
-    let (mut state, mut ours, mut our_firings) = (Vec::new(), Times::default(), Vec::new());
-    for turn in 1..=TURNS {
-        // The rest of the answer is dropped on the clock too.
-        let fired;
-        (state, fired) =
-            ours.of(|| open(&script, state, turn, "Wen waves.").map(|it| (it.state, it.fired)))?;
-        our_firings.push(fired);
+fn compare(events: usize, rounds: u32) -> Result<()> {
+    let (mut loremesh, mut ink) = (Loremesh::new(events)?, Ink::new(events)?);
+    let (mut quartiles, mut firings) = (Vec::new(), 0);
+    for round in 0..rounds {
+        let turns = (1..=TURNS_IN_A_ROUND).map(|nth| round * TURNS_IN_A_ROUND + nth);
+        let (mut ours, mut theirs) = (Times::default(), Times::default());
+        let fired = turns.clone().map(|turn| ours.of(|| loremesh.play(turn)));
+        for (fired, turn) in fired.collect::<Result<Vec<_>>>()?.iter().zip(turns) {
+            let text = theirs.of(|| ink.play())?;
+            let same = text.split_whitespace().eq(fired);
+            ensure!(same, "on turn {turn} Loremesh fired {fired:?}, and bladeink {text:?}");
+            firings += fired.len();
+        }
+        quartiles.push((ours.quantile(0.25), theirs.quantile(0.25)));
     }
 
-    let compiled = bladeink_compiler::Compiler::new().compile(&as_ink(events)).map_err(failure)?;
-    let mut ink = Story::new(&compiled).map_err(failure)?;
-    let (mut state, mut theirs) = (ink.save_state().map_err(failure)?, Times::default());
-    for (fired, turn) in our_firings.iter().zip(1..) {
-        let text;
-        (text, state) = theirs.of(|| {
-            ink.load_state(&state).map_err(failure)?;
-            ink.choose_path_string("turn", true, None).map_err(failure)?;
-            Ok((ink.continue_maximally().map_err(failure)?, ink.save_state().map_err(failure)?))
-        })?;
-        let same = text.split_whitespace().eq(fired);
-        ensure!(same, "on turn {turn} Loremesh fired {fired:?}, and bladeink {text:?}");
-    }
-
-    let firings: usize = our_firings.iter().map(Vec::len).sum();
-    ensure!(firings > 2 * our_firings.len(), "too few events fired to compare: {firings}");
-    let (ours, theirs) = (ours.median(), theirs.median());
+    let turns = rounds * TURNS_IN_A_ROUND;
+    ensure!(firings > 2 * turns as usize, "too few events fired to compare: {firings}");
+    let ours = quantile(quartiles.iter().map(|(ours, _)| *ours), 0.5);
+    let theirs = quantile(quartiles.iter().map(|(_, theirs)| *theirs), 0.5);
+    let ratios = quartiles.iter().map(|(ours, theirs)| theirs / ours);
+    let [low, ratio, high] = [0.1, 0.5, 0.9].map(|share| quantile(ratios.clone(), share));
     println!(
-        "{events} events, the same {firings} firings in {TURNS} turns: \
-         Loremesh {ours:.1} µs a turn, bladeink {theirs:.1} µs ({:.1} times)",
-        theirs / ours
+        "{events} events, the same {firings} firings in {turns} turns: \
+         Loremesh {ours:.1} µs a turn in {} bytes of state, bladeink {theirs:.1} µs in {}; \
+         {ratio:.1} times, and {low:.1} to {high:.1} in eight rounds of ten",
+        loremesh.state.len(),
+        ink.state.len(),
     );
     Ok(())
+}
+
+struct Loremesh {
+    script: Script,
+    state: Vec<u8>,
+}
+
+impl Loremesh {
+    fn new(events: usize) -> Result<Self> {
+        let (id, name) = ("p0-1".to_owned(), "Wen".to_owned());
+        let person = GazetteerPerson { id, name, named: true, ..GazetteerPerson::default() };
+        let world = Gazetteer { people: vec![person], ..Gazetteer::default() };
+        Ok(Self { script: compile(&as_json(events), &world)?, state: Vec::new() })
+    }
+
+    /// Gives the ids of the events fired. The rest of the answer is dropped on the clock too.
+    fn play(&mut self, turn: u32) -> Result<Vec<String>> {
+        let opened = open(&self.script, std::mem::take(&mut self.state), turn, "Wen waves.")?;
+        self.state = opened.state;
+        Ok(opened.fired)
+    }
+}
+
+struct Ink {
+    story: Story,
+    state: String,
+}
+
+impl Ink {
+    fn new(events: usize) -> Result<Self> {
+        let compiled = bladeink_compiler::Compiler::new().compile(&as_ink(events));
+        let story = Story::new(&compiled.map_err(failure)?).map_err(failure)?;
+        Ok(Self { state: story.save_state().map_err(failure)?, story })
+    }
+
+    /// Gives the ids of the events fired, a line each.
+    fn play(&mut self) -> Result<String> {
+        self.story.load_state(&self.state).map_err(failure)?;
+        self.story.choose_path_string("turn", true, None).map_err(failure)?;
+        let text = self.story.continue_maximally().map_err(failure)?;
+        self.state = self.story.save_state().map_err(failure)?;
+        Ok(text)
+    }
 }
 
 fn failure(error: impl std::fmt::Display) -> anyhow::Error {

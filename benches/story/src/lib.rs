@@ -46,8 +46,14 @@ impl Times {
     }
 
     /// In microseconds.
-    pub fn median(mut self) -> f64 {
-        self.0.sort_unstable();
-        self.0.get(self.0.len() / 2).map_or(f64::NAN, |time| time.as_secs_f64() * 1e6)
+    pub fn quantile(self, share: f64) -> f64 {
+        quantile(self.0.iter().map(|time| time.as_secs_f64() * 1e6), share)
     }
+}
+
+/// The value that this `share` of `values` are below.
+pub fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get((values.len() as f64 * share) as usize).copied().unwrap_or(f64::NAN)
 }
