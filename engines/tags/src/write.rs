@@ -1,8 +1,11 @@
 //! Writing an answered tag.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use loremesh_proto::turn::v1::Record;
+
+/// Room for most tags, so that writing one allocates once.
+const USUAL_BYTES: usize = 120;
 
 /// Builds `[name: key="value" …]`, with attributes in the order given.
 #[derive(Debug, Clone)]
@@ -14,14 +17,23 @@ pub struct Tag {
 impl Tag {
     /// A tag with no attributes yet.
     pub fn new(name: &str) -> Self {
-        Self { text: format!("[{name}:") }
+        let mut text = String::with_capacity(USUAL_BYTES);
+        text.extend(["[", name, ":"]);
+        Self { text }
     }
 
     /// Adds an attribute. Quotes, brackets and line breaks in the value become spaces, so that no
     /// value can end the tag or forge another.
     pub fn with(mut self, key: &str, value: impl Display) -> Self {
-        let value = loremesh_text::one_line(&value.to_string().replace('"', " "));
-        self.text.extend([" ", key, "=\"", &value, "\""]);
+        self.text.extend([" ", key, "=\""]);
+        let start = self.text.len();
+        _ = write!(self.text, "{value}");
+        let is_plain = |byte: u8| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'[' | b']');
+        if !self.text.bytes().skip(start).all(is_plain) {
+            let value = self.text.split_off(start).replace('"', " ");
+            self.text += &loremesh_text::one_line(&value);
+        }
+        self.text.push('"');
         self
     }
 
