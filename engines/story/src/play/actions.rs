@@ -3,8 +3,10 @@
 use loremesh_proto::turn::v1::{Command, Encounter, Origin, Piece, Record, signal};
 use loremesh_tags::Tag;
 
+use super::prompt::push_value;
 use super::story::Story;
-use crate::script::{Effect, Ending, Event, Person, Place, commands};
+use crate::format::FlagValue;
+use crate::script::{Effect, Ending, Event, Flag, Person, Place, commands};
 
 /// What an event did.
 #[derive(Default)]
@@ -23,7 +25,8 @@ pub(super) struct Fired<'s> {
     deeds: Vec<Piece>,
     music: Option<&'s str>,
     seasons: Vec<String>,
-    set: Vec<String>,
+    /// Each flag set, as `;id=value`.
+    set: String,
     shown: Vec<&'s str>,
 }
 
@@ -46,12 +49,10 @@ impl<'s> Fired<'s> {
     /// `None` if the action is skipped.
     fn apply(&mut self, story: &mut Story<'s>, effect: &'s Effect, origin: Origin) -> Option<()> {
         match effect {
-            Effect::Set(flag, value) => {
-                self.set.push(format!("{}={}", flag.declared.id, story.set(flag, *value)));
-            }
+            Effect::Set(flag, value) => self.note_set(flag, story.set(flag, *value)),
             Effect::Add(flag, amount) => {
                 let sum = story.sum(flag, *amount)?;
-                self.set.push(format!("{}={}", flag.declared.id, story.set(flag, sum)));
+                self.note_set(flag, story.set(flag, sum));
             }
             Effect::Show(flag) => {
                 let id = &flag.declared.id;
@@ -108,6 +109,11 @@ impl<'s> Fired<'s> {
         Some(())
     }
 
+    fn note_set(&mut self, flag: &Flag, value: FlagValue) {
+        self.set.extend([";", &flag.declared.id, "="]);
+        push_value(&mut self.set, value);
+    }
+
     fn record(&self, event: &Event, origin: Origin) -> Record {
         let acts = || self.acts.iter().map(u32::to_string).collect::<Vec<_>>().join(";");
         Tag::new("story")
@@ -116,7 +122,7 @@ impl<'s> Fired<'s> {
             .maybe("ending", self.ending.map(|ending| &ending.shown.id))
             .maybe("music", self.music)
             .maybe("seasons", (!self.seasons.is_empty()).then(|| self.seasons.join(";")))
-            .maybe("set", (!self.set.is_empty()).then(|| self.set.join(";")))
+            .maybe("set", self.set.strip_prefix(';'))
             .maybe("show", (!self.shown.is_empty()).then(|| self.shown.join(";")))
             .maybe("acts", self.branched.then(acts))
             .maybe("by", (origin == Origin::StoryEvent).then_some("engine"))

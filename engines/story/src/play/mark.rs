@@ -14,8 +14,7 @@ use crate::script::{Event, Flag, Script};
 pub fn mark(script: &Script, request: MarkRequest) -> Result<MarkResponse, Fault> {
     let mut story = Story::load(script, &request.state, request.party.unwrap_or_default())?;
     let earlier_marks = story.memory.marked.len();
-    let clocks = script.flags.iter().filter(|flag| flag.declared.clock.is_some());
-    let clocks: Vec<_> = clocks.map(|flag| (flag, story.value(flag))).collect();
+    let clocks: Vec<_> = script.tables.clocks.iter().map(|it| (it, story.value(it))).collect();
     let answers = request.commands.iter().map(|command| {
         if !script.is_written {
             return Refusal::NoStory.answer(subject(command));

@@ -163,7 +163,7 @@ fn rests(signals: &[Signal]) -> Vec<String> {
 
 /// The clocks that were not full when the GM last got a prompt.
 fn unfilled_clocks<'s>(story: &Story<'s>, last_turn: &TurnMemory) -> Vec<&'s Flag> {
-    let flags = story.script.flags.iter().map(|flag| &**flag);
+    let flags = story.script.tables.clocks.iter().map(|flag| &**flag);
     let unfilled = flags.filter(|flag| {
         flag.declared.clock.as_ref().is_some_and(|clock| {
             let before = last_turn.before_marks.get(&flag.declared.id).copied();

@@ -28,7 +28,7 @@ pub(super) fn sections(
 ) -> Vec<Section> {
     let script = story.script;
     let directions = script.directions.iter().filter(|it| story.holds(&it.conditions));
-    let clocks = script.flags.iter().filter_map(|flag| {
+    let clocks = script.tables.clocks.iter().filter_map(|flag| {
         let clock = flag.declared.clock.as_ref()?;
         let filled = clock.filled(story.value(flag).number());
         Some(format!("{}: {filled} of {}", clock.title, clock.segments))
@@ -47,7 +47,8 @@ pub(super) fn sections(
             format!("The story has ended: {}. Nothing more happens in it.", ending.shown.title);
         Section::new("The end", body)
     });
-    let barred = script.events.iter().filter(|event| event.gm && may_mark(story, event).is_err());
+    let markable = script.tables.markable.iter().filter_map(|index| script.events.at(*index));
+    let barred = markable.filter(|event| may_mark(story, event).is_err());
 
     let sections = [
         flags(story),
@@ -73,20 +74,25 @@ pub(super) fn sections(
     sections.into_iter().flatten().collect()
 }
 
-/// Up to 256 lines on every turn, so they are written without the formatter where they can be.
 fn flags(story: &Story<'_>) -> Option<Section> {
-    let flags = &story.script.flags;
-    flags.iter().next()?;
+    let lines = &story.script.tables.lines;
+    lines.first()?;
     let mut body = String::from("Keep these flags secret from the players.");
-    body.reserve(flags.ids().len() * 24);
-    for flag in flags.iter() {
-        body.extend(["\n- ", &flag.declared.id, " = "]);
-        match story.value(flag) {
-            FlagValue::Bool(value) => body.push_str(if value { "true" } else { "false" }),
-            FlagValue::Number(value) => loremesh_text::push_number(&mut body, value),
-        }
+    body.reserve(lines.len() * 24);
+    for (line, value) in lines.iter().zip(story.values()) {
+        body.push_str(line);
+        push_value(&mut body, *value);
     }
     Some(Section::new("Story state", body))
+}
+
+/// As a value is displayed. A turn writes hundreds, and the formatter is slow.
+#[inline]
+pub(super) fn push_value(text: &mut String, value: FlagValue) {
+    match value {
+        FlagValue::Bool(value) => text.push_str(if value { "true" } else { "false" }),
+        FlagValue::Number(value) => loremesh_text::push_number(text, value),
+    }
 }
 
 /// `None` if there are no items.

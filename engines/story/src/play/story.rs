@@ -2,12 +2,12 @@
 
 use loremesh_diagnostics::Fault;
 use loremesh_proto::state;
-use loremesh_proto::story::v1::{BoolLedger, NumberLedger, StoryState, TurnMemory};
+use loremesh_proto::story::v1::{StoryState, TurnMemory};
 use loremesh_proto::turn::v1::{Origin, PartyFacts, QuestDone, Signal, signal};
 use loremesh_text::fold;
 
 use super::ledger::Ledger;
-use crate::format::{FlagKind, FlagValue, Presence};
+use crate::format::{FlagValue, Presence};
 use crate::script::{Condition, Ending, Event, Flag, Ground, Person, Script, Trigger};
 
 const STATE_FORMAT: u64 = 1;
@@ -65,26 +65,16 @@ pub(super) struct Story<'s> {
 impl<'s> Story<'s> {
     pub fn load(script: &'s Script, state: &[u8], party: PartyFacts) -> Result<Self, Fault> {
         let mut state = decode(state)?;
-        let BoolLedger { ids, values } = state.bools.take().unwrap_or_default();
-        let bools = Ledger::read(&script.flags, ids, &values);
-        let NumberLedger { ids, values } = state.numbers.take().unwrap_or_default();
-        let numbers = Ledger::read(&script.flags, ids, &values);
-        let BoolLedger { ids, values } = state.fired.take().unwrap_or_default();
-        let fired = Ledger::read(&script.events, ids, &values);
-        let values = script.flags.iter().map(|flag| {
-            let recorded = match flag.declared.kind {
-                FlagKind::Bool => bools.get(flag.index).map(FlagValue::Bool),
-                FlagKind::Number => numbers.get(flag.index).map(FlagValue::Number),
-            };
-            flag.declared.clamp(recorded.unwrap_or(flag.declared.initial))
-        });
+        let bools = Ledger::read(&script.flags, state.bools.take());
+        let numbers = Ledger::read(&script.flags, state.numbers.take());
+        let fired = Ledger::read(&script.events, state.fired.take());
         let mut story = Self {
             script,
             memory: state.turn.take().unwrap_or_default(),
             state,
             news: Vec::new(),
             settled: 0,
-            values: values.collect(),
+            values: values(script, &bools, &numbers),
             bools,
             numbers,
             fired,
@@ -94,7 +84,7 @@ impl<'s> Story<'s> {
         };
         let TurnMemory { fired, marked, .. } = &story.memory;
         for id in fired.iter().chain(marked.iter().map(|mark| &mark.id)) {
-            let index = script.events.get(id).map(|event| event.index);
+            let index = script.events.index_of(id);
             if let Some(fired) = index.and_then(|index| story.fired_this_turn.get_mut(index)) {
                 *fired = true;
             }
@@ -102,14 +92,14 @@ impl<'s> Story<'s> {
         Ok(story)
     }
 
-    pub fn save(mut self) -> Vec<u8> {
-        let [bools, fired] = [self.bools, self.fired].map(|ledger| {
-            let (ids, values) = ledger.write();
-            Some(BoolLedger { ids, values })
-        });
-        let (ids, values) = self.numbers.write();
-        self.state.numbers = Some(NumberLedger { ids, values });
-        encode(&StoryState { bools, fired, turn: Some(self.memory), ..self.state })
+    pub fn save(self) -> Vec<u8> {
+        encode(&StoryState {
+            bools: Some(self.bools.write()),
+            numbers: Some(self.numbers.write()),
+            fired: Some(self.fired.write()),
+            turn: Some(self.memory),
+            ..self.state
+        })
     }
 
     /// Takes the news, as signals.
@@ -127,6 +117,11 @@ impl<'s> Story<'s> {
 
     pub fn value(&self, flag: &Flag) -> FlagValue {
         self.values.get(flag.index).copied().unwrap_or(flag.declared.initial)
+    }
+
+    /// Every flag's value, in script order.
+    pub fn values(&self) -> &[FlagValue] {
+        &self.values
     }
 
     /// Sets a flag within its bounds, and gives the result.
@@ -148,7 +143,7 @@ impl<'s> Story<'s> {
         if let Some(held) = self.values.get_mut(flag.index)
             && std::mem::replace(held, value) != value
             && let Some(readers @ [first, ..]) =
-                self.script.readers.get(flag.index).map(Vec::as_slice)
+                self.script.tables.readers.get(flag.index).map(Vec::as_slice)
         {
             self.settled = self.settled.min(*first);
             let events = &self.script.events;
@@ -170,7 +165,7 @@ impl<'s> Story<'s> {
     fn holds_one(&self, condition: &Condition) -> bool {
         match condition {
             Condition::Flag { index, is, value } => {
-                self.values.get(*index).is_some_and(|held| is.holds(held, value))
+                self.values.get(*index).is_some_and(|held| is.holds(held.number(), value.number()))
             }
             Condition::Party { person, is } => self.travels(person) == (*is == Presence::In),
             Condition::PartySize(test) => {
@@ -235,4 +230,23 @@ impl<'s> Story<'s> {
             }
         }
     }
+}
+
+/// What each flag reads: what was recorded of its kind, within its bounds, or else its initial value.
+fn values(script: &Script, bools: &Ledger<'_, bool>, numbers: &Ledger<'_, f64>) -> Vec<FlagValue> {
+    let recorded = bools.values().iter().zip(numbers.values());
+    let values =
+        script.tables.initial.iter().zip(recorded).map(
+            |(initial, (bool, number))| match *initial {
+                FlagValue::Bool(initial) => FlagValue::Bool(bool.unwrap_or(initial)),
+                FlagValue::Number(initial) => FlagValue::Number(number.unwrap_or(initial)),
+            },
+        );
+    let mut values: Vec<_> = values.collect();
+    for flag in &script.tables.bounded {
+        if let Some(value) = values.get_mut(flag.index) {
+            *value = flag.declared.clamp(*value);
+        }
+    }
+    values
 }

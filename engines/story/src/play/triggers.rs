@@ -49,7 +49,7 @@ impl Occasion<'_> {
     pub fn is_ready(&self, story: &Story<'_>, event: &Event) -> bool {
         let spent = story.firing(event).is_spent(event);
         let crowded_out = self.quiet_event_fired && is_quiet(event);
-        !spent && !crowded_out && self.is_met(story, event) && story.holds(&event.conditions)
+        !spent && !crowded_out && story.holds(&event.conditions) && self.is_met(story, event)
     }
 
     pub fn is_met(&self, story: &Story<'_>, event: &Event) -> bool {

@@ -2,7 +2,7 @@
 
 use loremesh_diagnostics::Fault;
 use loremesh_proto::story::v1::{
-    BoolLedger, DescribeRequest, DescribeResponse, HeldGroundView, NumberLedger, Quest, StoryClock,
+    BoolFlags, DescribeRequest, DescribeResponse, HeldGroundView, NumberFlags, Quest, StoryClock,
     StoryPin, StoryProgress, StoryView,
 };
 use loremesh_proto::turn::v1::{PartyFacts, StoryFacts};
@@ -34,17 +34,18 @@ pub(super) fn facts(story: &Story<'_>, pin: Option<&StoryPin>) -> StoryFacts {
 }
 
 pub(super) fn of(story: &Story<'_>) -> StoryView {
-    let flags = || story.script.flags.iter();
-    let (mut bools, mut numbers) = (Vec::new(), Vec::new());
-    for flag in flags() {
-        match story.value(flag) {
+    let (tables, values) = (&story.script.tables, story.values());
+    let mut bools = Vec::with_capacity(values.len());
+    let mut numbers = Vec::with_capacity(values.len());
+    for value in values {
+        match *value {
             FlagValue::Bool(value) => bools.push(value),
             FlagValue::Number(value) => numbers.push(value),
         }
     }
     let progress = StoryProgress {
-        quests: flags().filter_map(|flag| quest(story, flag)).collect(),
-        clocks: flags().filter_map(|flag| clock(story, flag)).collect(),
+        quests: tables.quests.iter().filter_map(|flag| quest(story, flag)).collect(),
+        clocks: tables.clocks.iter().filter_map(|flag| clock(story, flag)).collect(),
         ending: story.ending().map(|ending| ending.shown.clone()),
         music: if story.script.is_written { story.state.music.clone() } else { String::new() },
         held_ground: story.ground().map(|ground| HeldGroundView {
@@ -53,8 +54,8 @@ pub(super) fn of(story: &Story<'_>) -> StoryView {
         }),
     };
     StoryView {
-        bools: Some(BoolLedger { ids: story.script.bool_ids.clone(), values: bools }),
-        numbers: Some(NumberLedger { ids: story.script.number_ids.clone(), values: numbers }),
+        bools: Some(BoolFlags { ids: tables.bool_ids.clone(), values: bools }),
+        numbers: Some(NumberFlags { ids: tables.number_ids.clone(), values: numbers }),
         progress: Some(progress),
     }
 }

@@ -10,9 +10,9 @@ use loremesh_text::{fold, one_line};
 
 use super::{
     Action, Atlas, Cast, Condition, Direction, Effect, Ending, Event, Fight, Flag, Knowledge, List,
-    Page, Person, Place, Scene, Script, Speaker, Trigger, commands, standing,
+    Page, Person, Place, Scene, Script, Speaker, Tables, Trigger, commands, standing,
 };
-use crate::format::{self, Document, FlagKind, PLAYER, PeopleFile, Verb};
+use crate::format::{self, Document, PLAYER, PeopleFile, Verb};
 use crate::play::deeds;
 use crate::words::PhraseList;
 
@@ -56,9 +56,7 @@ impl Script {
         let standing = standing::sections(&events, &flags).chain(cast.standing()).collect();
         Ok(Self {
             is_written,
-            readers: flags.iter().map(|flag| readers(&events, flag)).collect(),
-            bool_ids: ids_of(&flags, FlagKind::Bool),
-            number_ids: ids_of(&flags, FlagKind::Number),
+            tables: Tables::new(&flags, &events),
             intro: story.intro,
             flags,
             events,
@@ -92,16 +90,6 @@ fn find<T>(list: &List<Arc<T>>, what: &str, id: &str) -> Result<Arc<T>, Fault> {
 
 fn flag(index: usize, declared: format::Flag) -> Arc<Flag> {
     Arc::new(Flag { index, declared })
-}
-
-fn readers(events: &List<Event>, flag: &Flag) -> Vec<usize> {
-    let reads = |event: &&Event| event.conditions.iter().any(|it| it.reads(flag.index));
-    events.iter().filter(reads).map(|event| event.index).collect()
-}
-
-fn ids_of(flags: &List<Arc<Flag>>, kind: FlagKind) -> String {
-    let flags = flags.iter().map(|flag| &flag.declared).filter(|flag| flag.kind == kind);
-    flags.map(|flag| flag.id.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 fn people(world: &Gazetteer, phrases: &mut PhraseList) -> List<Arc<Person>> {

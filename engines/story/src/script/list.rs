@@ -11,7 +11,7 @@ pub(crate) struct List<T> {
 
 impl<T> List<T> {
     pub fn get(&self, id: &str) -> Option<&T> {
-        self.entries.get(*self.indexes.get(id)?)
+        self.at(self.index_of(id)?)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, T> {
@@ -26,13 +26,8 @@ impl<T> List<T> {
         &self.ids
     }
 
-    /// Finds indexes by id. While it is asked in script order it only walks on through the list.
-    pub fn finder(&self) -> impl FnMut(&str) -> Option<usize> {
-        let mut ahead = self.ids.iter().enumerate();
-        move |id| match ahead.find(|(_, it)| *it == id) {
-            Some((index, _)) => Some(index),
-            None => self.indexes.get(id).copied(),
-        }
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.indexes.get(id).copied()
     }
 }
 

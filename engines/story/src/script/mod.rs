@@ -8,6 +8,7 @@ mod fights;
 mod land;
 mod list;
 mod standing;
+mod tables;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use self::cast::Cast;
 pub(crate) use self::fights::Fight;
 pub(crate) use self::land::{Bonus, Exposure, Ground};
 pub(crate) use self::list::List;
+use self::tables::Tables;
 use crate::format::{self, Comparison, FlagValue, Intro, Outcome, Presence, SizeTest};
 use crate::words::{Matcher, Phrase};
 
@@ -30,11 +32,7 @@ pub struct Script {
     pub(crate) intro: Option<Intro>,
     pub(crate) flags: List<Arc<Flag>>,
     pub(crate) events: List<Event>,
-    /// For each flag, the indexes of the events whose `if` reads it, in order.
-    pub(crate) readers: Vec<Vec<usize>>,
-    /// The ids of the flags of each kind, as a ledger lists them.
-    pub(crate) bool_ids: String,
-    pub(crate) number_ids: String,
+    pub(crate) tables: Tables,
     pub(crate) endings: List<Arc<Ending>>,
     pub(crate) directions: Vec<Direction>,
     pub(crate) knowledge: Vec<Knowledge>,
