@@ -27,6 +27,7 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
     let mut settings = arguments.storage.settings()?;
     let name = arguments.service.map_or("loremesh", Service::name);
     let _telemetry = Telemetry::start(name, &settings).await?;
+    loremesh_runtime::budget_caches(&settings.limits);
 
     let front = arguments.service.unwrap_or(Service::Gateway);
     let address = arguments.listen.or(settings.listen).unwrap_or(front.default_address());

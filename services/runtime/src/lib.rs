@@ -22,7 +22,7 @@ mod tls;
 mod translator;
 
 pub use balance::Credentials;
-pub use cache::Cache;
+pub use cache::{Cache, budget_caches, cached_bytes};
 pub use call::{Call, caller, scoped_to_key, tenant};
 pub use caller::{Caller, DEFAULT_TENANT};
 pub use contents::{Contents, digest};

@@ -17,13 +17,14 @@ const CHANNEL: &str = "loremesh";
 /// The longest that a lost notice goes unnoticed.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 const MOST_IN_BATCH: usize = 256;
+const MOST_QUEUED: usize = 16 * MOST_IN_BATCH;
 
 /// Clones share their subscribers.
 #[derive(Clone)]
 pub struct Notices {
     topics: Topics,
     /// To the other replicas.
-    outbox: Option<mpsc::UnboundedSender<String>>,
+    outbox: Option<mpsc::Sender<String>>,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +42,7 @@ impl Notices {
     pub fn start(db: &Db) -> Self {
         let topics = Topics::default();
         let Backend::Postgres(pool) = db.0.clone() else { return Self { topics, outbox: None } };
-        let (outbox, queued) = mpsc::unbounded_channel();
+        let (outbox, queued) = mpsc::channel(MOST_QUEUED);
         let woken = topics.clone();
         tokio::spawn(async move {
             tokio::select! {
@@ -56,8 +57,8 @@ impl Notices {
     pub fn send(&self, topic: String) {
         self.topics.wake(&topic);
         if let Some(outbox) = &self.outbox {
-            // Its task has gone only if the runtime is stopping.
-            let _ = outbox.send(topic);
+            // While the database is too slow to take them, notices are lost and not heaped up.
+            let _ = outbox.try_send(topic);
         }
     }
 
@@ -98,7 +99,7 @@ impl Topics {
 }
 
 /// Sends notices apart from the changes: PostgreSQL commits those that notify one at a time.
-async fn notify(pool: &PgPool, mut queued: mpsc::UnboundedReceiver<String>) {
+async fn notify(pool: &PgPool, mut queued: mpsc::Receiver<String>) {
     let mut topics = Vec::new();
     while queued.recv_many(&mut topics, MOST_IN_BATCH).await > 0 {
         let notify = sqlx::query("SELECT pg_notify($1, topic) FROM unnest($2::text[]) AS topic");

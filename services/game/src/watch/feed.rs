@@ -13,6 +13,8 @@ use crate::{Games, detached};
 
 /// A watcher that is further behind than this catches up in one change, and so does a feed.
 const NEWS_KEPT: usize = 32;
+/// Fewer are kept if they are large, but always the newest.
+const NEWS_BYTES: usize = 256 << 10;
 
 /// The feeds that have a watcher.
 #[derive(Default)]
@@ -35,6 +37,17 @@ impl State {
 
     pub fn news_after(&self, revision: u64) -> Option<Arc<News>> {
         self.news.iter().find(|news| news.from == revision).cloned()
+    }
+
+    fn remember(&mut self, news: Arc<News>) {
+        self.news.push_back(news);
+        let mut bytes = 0;
+        let fitting = self.news.iter().rev().take(NEWS_KEPT).take_while(|news| {
+            bytes += news.bytes;
+            bytes <= NEWS_BYTES
+        });
+        let forgotten = self.news.len() - fitting.count().max(1);
+        self.news.drain(..forgotten);
     }
 }
 
@@ -99,12 +112,31 @@ async fn refresh(
         revision = news.to;
         feed.send_modify(|state| {
             state.revision = revision;
-            state.news.push_back(news);
-            state.news.drain(..state.news.len().saturating_sub(NEWS_KEPT));
+            state.remember(news);
         });
     }
     let messages = if pulse.waiting == 0 { Vec::new() } else { games.store.gathered(key).await? };
     let table = Table { messages, turn_in_progress: pulse.holder.is_some() };
     feed.send_modify(|state| (state.revision, state.table) = (revision, Some(table.into())));
     Ok(Pulse { revision, ..pulse })
+}
+
+#[cfg(test)]
+mod tests {
+    use loremesh_proto::game::v1::{GameChange, Turn};
+
+    use super::*;
+
+    #[test]
+    fn a_feed_keeps_its_newest_changes_within_a_count_and_a_size() {
+        for (reply_bytes, kept) in [(10, 32), (100 << 10, 2), (1 << 20, 1)] {
+            let mut state = State::default();
+            for from in 0..40 {
+                let turns = vec![Turn { reply: "a".repeat(reply_bytes), ..Turn::default() }];
+                let change = GameChange { turns, ..GameChange::default() };
+                state.remember(News::new(from, from + 1, change).into());
+            }
+            assert!(state.news.len() == kept && state.news_after(39).is_some());
+        }
+    }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use loremesh_proto::game::v1::GameChange;
-use loremesh_runtime::Result;
+use loremesh_runtime::{Page, Result};
+use prost::Message;
 use tokio::sync::Mutex;
 
 use crate::Games;
@@ -11,15 +12,23 @@ use crate::store::GameKey;
 use crate::turn::told_turn;
 
 const MOST_TURNS: u32 = 50;
+/// Watchers name the languages, so a change in any further one is translated for each reader.
+const LANGUAGES_KEPT: usize = 8;
 
 pub(super) struct News {
     pub from: u64,
     pub to: u64,
+    /// The size of the change, encoded.
+    pub bytes: usize,
     change: GameChange,
     by_language: Mutex<HashMap<String, GameChange>>,
 }
 
 impl News {
+    pub fn new(from: u64, to: u64, change: GameChange) -> Self {
+        Self { from, to, bytes: change.encoded_len(), change, by_language: Mutex::default() }
+    }
+
     /// The change in `language`. It is translated once, however many read it so.
     pub async fn shown_in(&self, games: &Games, language: &str) -> Result<GameChange> {
         let mut by_language = self.by_language.lock().await;
@@ -29,7 +38,9 @@ impl News {
         let mut shown = self.change.clone();
         let setup = shown.game.as_ref().and_then(|game| game.setup.as_ref());
         games.show_in(&mut shown.turns, setup, language).await?;
-        by_language.insert(language.to_owned(), shown.clone());
+        if by_language.len() < LANGUAGES_KEPT {
+            by_language.insert(language.to_owned(), shown.clone());
+        }
         Ok(shown)
     }
 }
@@ -55,11 +66,11 @@ impl Games {
             0 => Vec::new(),
             lacking => self.store.turns(key, lineage.latest_turn, lacking as usize).await?,
         };
-        let change = GameChange {
-            game: Some(self.evaluators.describe(&now.game, &now.entry).await?),
-            kept_turns,
-            turns: rows.into_iter().rev().map(told_turn).collect(),
-        };
-        Ok(News { from, to: now.game.revision, change, by_language: Mutex::default() })
+        // A turn is told in three forms, so what is a page in the store may be several here.
+        let mut turns: Vec<_> = rows.into_iter().map(told_turn).collect();
+        Page::new(MOST_TURNS, "")?.end(&mut turns, |turn| turn.id.to_string());
+        turns.reverse();
+        let game = Some(self.evaluators.describe(&now.game, &now.entry).await?);
+        Ok(News::new(from, now.game.revision, GameChange { game, kept_turns, turns }))
     }
 }

@@ -12,7 +12,8 @@ use moka::future::Cache;
 
 /// A stream asks again every two seconds, so it too ends within five of its key's revocation.
 const KEPT: Duration = Duration::from_secs(2);
-const MOST_KEPT: u64 = 100_000;
+/// Every field of a key has a limit, so that one takes under 2 KiB here.
+const MOST_KEPT: u64 = 16_384;
 
 /// Who can reach the gateway, which decides whether a call may come with no key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

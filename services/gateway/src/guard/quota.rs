@@ -117,6 +117,16 @@ mod tests {
         assert_eq!(taken("a"), 30);
     }
 
+    #[tokio::test(start_paused = true)]
+    async fn keys_that_owe_nothing_are_forgotten() {
+        let quotas = quotas(serde_json::json!({ "calls_per_second": 10 }));
+        for key in 0..1000 {
+            quotas.spend_call(&holder(&key.to_string())).unwrap();
+            tokio::time::advance(Duration::from_millis(10)).await;
+        }
+        assert!(quotas.usages.lock().unwrap().len() < 100);
+    }
+
     #[test]
     fn streams_are_bounded_for_a_key_and_in_all() {
         let quotas = quotas(serde_json::json!({ "streams": 3, "streams_per_key": 2 }));

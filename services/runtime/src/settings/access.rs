@@ -10,6 +10,7 @@ use super::{Hosts, HttpUrls, Secret, WrongSetting, secret};
 const CALLS_PER_SECOND: u32 = 2000;
 const PLAYER_CALLS_PER_SECOND: u32 = 100;
 const BURST_SECONDS: u32 = 5;
+const CACHE_MIB: NonZeroU32 = NonZeroU32::new(256).unwrap();
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -49,6 +50,7 @@ pub struct Limits {
     pub calls_at_once: NonZeroU32,
     pub streams: u32,
     pub streams_per_key: u32,
+    pub cache_mib: NonZeroU32,
 }
 
 impl Default for Limits {
@@ -60,6 +62,7 @@ impl Default for Limits {
             calls_at_once: NonZeroU32::MIN.saturating_add(1023),
             streams: 4096,
             streams_per_key: 1024,
+            cache_mib: CACHE_MIB,
         }
     }
 }

@@ -15,6 +15,7 @@ struct Instruments {
     turns: Histogram<f64>,
     refusals: Counter<u64>,
     cache_lookups: Counter<u64>,
+    cache_bytes: Gauge<u64>,
     fetches: Counter<u64>,
     retries: Counter<u64>,
     replicas: Gauge<u64>,
@@ -36,6 +37,10 @@ static ALL: LazyLock<Instruments> = LazyLock::new(|| {
         turns: timer("loremesh.turn.duration", "The time to begin or to commit a turn"),
         refusals: counter("loremesh.refusals", "Refused calls, by their stable code"),
         cache_lookups: counter("loremesh.cache.lookups", "Lookups in a cache in this process"),
+        cache_bytes: meter
+            .u64_gauge("loremesh.cache.bytes")
+            .with_description("What the caches of this process hold, as their budget counts it")
+            .build(),
         fetches: counter("loremesh.fetches", "Fetches of an index or a package"),
         retries: counter("loremesh.peer.retries", "Calls that were tried on a peer again"),
         replicas: meter
@@ -80,6 +85,10 @@ pub(crate) fn cache_lookup(held_type: &'static str, is_hit: bool) {
     let cache = held_type.rsplit("::").next().unwrap_or_default().trim_end_matches('>');
     let result = if is_hit { "hit" } else { "miss" };
     ALL.cache_lookups.add(1, &[KeyValue::new("cache", cache), KeyValue::new("result", result)]);
+}
+
+pub(crate) fn cache_bytes(held: u64) {
+    ALL.cache_bytes.record(held, &[]);
 }
 
 /// `outcome` is `ok`, or the code of the refusal.
