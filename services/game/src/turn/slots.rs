@@ -3,9 +3,13 @@
 use loremesh_proto::game::v1::{Part, part};
 use loremesh_proto::turn::v1::{Answer, Command, Piece, Record, piece};
 use loremesh_runtime::{Error, Result};
-use loremesh_tags::{Tag, Token};
+use loremesh_tags::{MAX_TAGS, Tag, Token};
 
 use super::tags::{Step, is_routed, refuse, step_of};
+
+/// How many tags of a reply are answered. The rest are left out, as a refusal is many times as long
+/// as the shortest tag, and a turn must fit in a message.
+const MOST_ANSWERED: usize = 4 * MAX_TAGS;
 
 pub(super) struct Slots(Vec<Slot>);
 
@@ -65,7 +69,12 @@ impl Slots {
             }
             _ => None,
         };
-        let tokens = loremesh_tags::read(reply, is_routed).into_iter();
+        let mut tags = 0;
+        let tokens = loremesh_tags::read(reply, is_routed).into_iter().filter(|token| {
+            let is_tag = matches!(token, Token::Command(_) | Token::Flawed { .. });
+            tags += usize::from(is_tag);
+            !is_tag || tags <= MOST_ANSWERED
+        });
         Self(tokens.flat_map(|token| written(&token).into_iter().chain([slot(token)])).collect())
     }
 
