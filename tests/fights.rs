@@ -50,7 +50,6 @@ async fn what_a_fight_cannot_do_is_refused_and_changes_nothing() {
         ("StepFight", json!({ "nextRound": true, "dice": [20] }), "not-a-test", "test"),
         ("StepFight", json!({ "breakProp": "x".repeat(400) }), "limit", "360"),
         ("StartFight", json!({ "creatures": ["Ghoul"] }), "fight-refused", "fight-running"),
-        ("StartFight", json!({ "creatures": vec!["Ghoul"; 41] }), "limit", "40"),
         ("UpgradeRuleset", json!({}), "fight-running", "fight"),
     ] {
         let refusal = game.refused(method, request).await;

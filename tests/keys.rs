@@ -12,6 +12,8 @@ use crate::support::{
     keyed_server, loremesh,
 };
 
+const GAME: &str = "0123456789abcdef0123456789abcdef";
+
 /// The stable code that refuses this client a list of games, or "" if none does.
 async fn refusal(client: &Client) -> String {
     client.try_call("game/ListGames", json!({})).await.err().map(|it| it.code).unwrap_or_default()
@@ -51,7 +53,10 @@ async fn the_command_makes_lists_and_revokes_keys_under_a_running_server() {
             &[("LOREMESH_KEY", &admin.secret)],
         )
     };
-    assert_eq!(remotely("create --role player --game g --member Oda --name Guest").exit, 0);
+    assert_eq!(
+        remotely(&format!("create --role player --game {GAME} --member Oda --name Guest")).exit,
+        0
+    );
     assert_eq!(remotely("create --role gm --tenant other").exit, 1);
     assert_eq!(remotely("create --role king").exit, 2);
     let listed = remotely("list").out;
@@ -59,7 +64,7 @@ async fn the_command_makes_lists_and_revokes_keys_under_a_running_server() {
     let guest: Vec<_> = listed.lines().nth(2).unwrap().split_whitespace().collect();
     assert_eq!(
         [&guest[1..3], &guest[4..]].concat(),
-        ["acme", "player", "works", "g", "Oda", "Guest"]
+        ["acme", "player", "works", GAME, "Oda", "Guest"]
     );
 
     for id in [guest[0], me["keyId"].as_str().unwrap()] {
@@ -157,18 +162,25 @@ async fn tenants_are_kept_apart(operator: &Client) {
 async fn a_gm_manages_only_players_keys() {
     let (_server, admin) = keyed_server(&[]);
     let gm = admin.mint(json!({ "role": "ROLE_GM" })).await;
-    let guest = gm.mint(json!({ "role": "ROLE_PLAYER", "gameId": "g", "member": "Ōda" })).await;
+    let guest = gm.mint(json!({ "role": "ROLE_PLAYER", "gameId": GAME, "member": "Ōda" })).await;
     assert_eq!(
         guest.call("key/GetCaller", json!({})).await,
-        json!({ "tenant": "default", "role": "ROLE_PLAYER", "gameId": "g", "member": "Ōda", "keyId": guest.id })
+        json!({ "tenant": "default", "role": "ROLE_PLAYER", "gameId": GAME, "member": "Ōda", "keyId": guest.id })
     );
     assert_eq!(gm.call("key/ListKeys", json!({})).await["keys"].as_array().unwrap().len(), 1);
     for (holder, request, code) in [
         (&gm, json!({ "role": "ROLE_GM" }), "forbidden"),
         (&gm, json!({ "role": "ROLE_PLAYER", "tenant": "other" }), "forbidden"),
         (&admin, json!({}), "invalid-argument"),
-        (&admin, json!({ "role": "ROLE_GM", "gameId": "g" }), "invalid-argument"),
+        (&admin, json!({ "role": "ROLE_GM", "gameId": GAME }), "invalid-argument"),
         (&admin, json!({ "role": "ROLE_PLAYER", "member": "Oda" }), "invalid-argument"),
+        (&admin, json!({ "role": "ROLE_PLAYER", "gameId": "Our game" }), "invalid-argument"),
+        (&admin, json!({ "role": "ROLE_PLAYER", "gameId": GAME[1..] }), "invalid-argument"),
+        (
+            &admin,
+            json!({ "role": "ROLE_PLAYER", "gameId": GAME, "member": "?" }),
+            "invalid-argument",
+        ),
         (&admin, json!({ "role": "ROLE_GM", "tenant": "a\nb" }), "invalid-argument"),
         (&admin, json!({ "role": "ROLE_GM", "name": "n".repeat(201) }), "limit"),
     ] {

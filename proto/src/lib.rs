@@ -2,6 +2,7 @@
 //!
 //! The engines use these messages directly. gRPC clients and servers need the `grpc` feature.
 
+pub mod limits;
 mod media;
 mod pieces;
 mod role;

@@ -14,7 +14,7 @@ use loremesh_text::fold;
 use crate::Campaign;
 use crate::values::Values;
 
-const LARGEST_PARTY: u32 = 32;
+const LARGEST_PARTY: u32 = loremesh_proto::limits::MOST_MEMBERS as u32;
 
 pub(crate) type Var = usize;
 

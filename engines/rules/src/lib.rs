@@ -31,7 +31,10 @@ pub use overlay::{CheckedOverlay, Overlay, check_overlay};
 pub use party::{absorb, compare, describe, edit_party, read_sheet};
 pub use people::People;
 pub use rulebook::{CACHE_FORMAT, Rulebook};
-pub use ruleset::{CheckedRuleset, Ruleset, asset_paths, check_ruleset, files_of, holds_all_of};
+pub use ruleset::{
+    CheckedRuleset, MOST_CATALOG_BYTES, MOST_RULESET_BYTES, Ruleset, asset_paths, check_ruleset,
+    files_of, holds_all_of,
+};
 pub use sheet::view_sheet;
 pub use turn::{Pack, apply, start};
 

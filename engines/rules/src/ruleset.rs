@@ -13,8 +13,10 @@ use crate::catalog::{Catalog, CatalogFile, check_entries, check_source};
 use crate::format::Definition;
 use crate::validate::{self, Rules, check_size, is_id};
 
-const MOST_RULESET_BYTES: usize = 512 * 1024;
-const MOST_CATALOG_BYTES: usize = 2 * 1024 * 1024;
+/// The size limit of a ruleset's own file.
+pub const MOST_RULESET_BYTES: usize = 512 * 1024;
+/// The size limit of each catalog file.
+pub const MOST_CATALOG_BYTES: usize = 2 * 1024 * 1024;
 const MOST_CATALOGS: usize = 12;
 
 /// A ruleset that passed its checks.

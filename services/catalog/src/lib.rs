@@ -71,8 +71,10 @@ pub async fn start(location: &Location, fetch: &settings::Fetch) -> anyhow::Resu
 
     let public = CatalogServiceServer::from_arc(catalog.clone())
         .max_decoding_message_size(limits::IMPORT_BYTES);
-    let packages = PackageServiceServer::from_arc(catalog.clone());
-    let keys = KeyServiceServer::from_arc(catalog.clone());
+    let packages = PackageServiceServer::from_arc(catalog.clone())
+        .max_decoding_message_size(limits::MESSAGE_BYTES);
+    let keys = KeyServiceServer::from_arc(catalog.clone())
+        .max_decoding_message_size(limits::MESSAGE_BYTES);
     let key_lookup = KeyLookupServiceServer::from_arc(catalog.clone());
     let internal =
         ContentServiceServer::from_arc(catalog).max_decoding_message_size(limits::MESSAGE_BYTES);

@@ -43,7 +43,16 @@ pub(crate) fn within_limit(field: &str, text: &str, limit: usize) -> Result<()> 
 
 /// Refuses a name that is too long, or not one line of text.
 pub(crate) fn check_name(field: &str, name: &str) -> Result<()> {
-    within_limit(field, name, LONGEST_NAME)?;
+    check_line(field, name, LONGEST_NAME)
+}
+
+/// As [`check_name`], with room for any name that a member may have.
+pub(crate) fn check_speaker(name: &str) -> Result<()> {
+    check_line("speaker", name, LONGEST_FIELD)
+}
+
+fn check_line(field: &str, name: &str, limit: usize) -> Result<()> {
+    within_limit(field, name, limit)?;
     if name.contains(loremesh_text::is_control) {
         return Err(Error::new(
             Code::InvalidArgument,

@@ -81,11 +81,13 @@ pub async fn start(
     tokio::spawn(store.clone().sweep_for_ever());
     let games = Arc::new_cyclic(|this| Games {
         store,
-        library: CatalogServiceClient::new(peers.catalog.clone()),
+        library: CatalogServiceClient::new(peers.catalog.clone())
+            .max_decoding_message_size(limits::MESSAGE_BYTES),
         narrator,
         feeds: Feeds::default(),
         this: this.clone(),
-        catalog: ContentServiceClient::new(peers.catalog.clone()),
+        catalog: ContentServiceClient::new(peers.catalog.clone())
+            .max_decoding_message_size(limits::MESSAGE_BYTES),
         translator: Translator::new(peers.catalog.clone()),
         contents: Contents::new(peers.catalog),
         media: Cache::default(),

@@ -7,13 +7,13 @@ mod feed;
 mod news;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::watch_game_response::Event;
 use loremesh_proto::game::v1::{Heartbeat, WatchGameRequest, WatchGameResponse};
+use loremesh_runtime::limits::STALL_TIME;
 use loremesh_runtime::{Error, Result, shutdown};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -21,18 +21,17 @@ use tonic::Status;
 
 pub(crate) use self::feed::Feeds;
 use crate::Games;
+use crate::calls::check_name;
 use crate::detached::{self, HEARTBEAT};
 use crate::store::GameKey;
-
-const READER_PATIENCE: Duration = Duration::from_secs(30);
 
 /// The way to one reader. Events are boxed, as a channel sets room aside for many.
 struct Reader(mpsc::Sender<Box<Event>>);
 
 impl Reader {
     async fn send(&self, event: Event) -> Result<()> {
-        self.0.send_timeout(Box::new(event), READER_PATIENCE).await.map_err(|_| {
-            let seconds = READER_PATIENCE.as_secs();
+        self.0.send_timeout(Box::new(event), STALL_TIME).await.map_err(|_| {
+            let seconds = STALL_TIME.as_secs();
             Error::new(Code::ReaderStalled, format!("the stream was not read for {seconds} s"))
         })
     }
@@ -44,6 +43,7 @@ impl Games {
         request: WatchGameRequest,
     ) -> Result<BoxStream<'static, Result<WatchGameResponse, Status>>> {
         let (games, key) = (self.shared()?, GameKey::named(&request.game_id)?);
+        check_name("language", &request.language)?;
         Ok(stream_of(|reader| async move {
             tokio::select! {
                 ended = games.watch(&key, &request, &reader) => ended,
@@ -119,6 +119,8 @@ fn stream_of<Work: Future<Output = Result<()>> + Send + 'static>(
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use loremesh_proto::game::v1::Table;
     use tokio::time::{Instant, sleep};
 

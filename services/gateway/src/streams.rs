@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, future, stream};
 use loremesh_diagnostics::Code;
+use loremesh_runtime::limits::STALL_TIME;
 use loremesh_runtime::{Error, Result, shutdown};
 use prost_reflect::{DynamicMessage, MethodDescriptor};
 use tokio::sync::mpsc::error::SendTimeoutError;
@@ -14,7 +15,6 @@ use crate::guard::{Pass, StreamSlot};
 use crate::relay::Answers;
 
 const RENEWAL: Duration = Duration::from_secs(2);
-const STALL: Duration = Duration::from_secs(30);
 
 /// A task of its own reads `answers`, because nothing polls a response whose reader has stalled.
 pub(crate) fn watch_over(
@@ -44,8 +44,8 @@ pub(crate) fn watch_over(
 
 async fn pass_on(mut answers: Answers, reader: &Sender<DynamicMessage>) -> Result<()> {
     while let Some(answer) = answers.next().await {
-        if let Err(SendTimeoutError::Timeout(_)) = reader.send_timeout(answer?, STALL).await {
-            let message = format!("the stream went unread for {} s", STALL.as_secs());
+        if let Err(SendTimeoutError::Timeout(_)) = reader.send_timeout(answer?, STALL_TIME).await {
+            let message = format!("the stream went unread for {} s", STALL_TIME.as_secs());
             return Err(Error::new(Code::ReaderStalled, message));
         }
     }
@@ -69,6 +69,6 @@ mod tests {
         let answers = stream::repeat(Ok(DynamicMessage::new(beat.unwrap()))).boxed();
         let ((sender, _unread), start) = (channel(1), tokio::time::Instant::now());
         assert_eq!(pass_on(answers, &sender).await.unwrap_err().code(), Some(Code::ReaderStalled));
-        assert_eq!(start.elapsed(), STALL);
+        assert_eq!(start.elapsed(), STALL_TIME);
     }
 }

@@ -23,6 +23,8 @@ pub const PAGE_BYTES: usize = 3 * MIB;
 
 /// The time that a usual call has.
 pub const CALL_TIME: Duration = Duration::from_secs(10);
+/// How long a stream may stand still: unread, or with its upload unsent.
+pub const STALL_TIME: Duration = Duration::from_secs(30);
 const IMPORT_TIME: Duration = Duration::from_secs(120);
 const IMPORTS: &[&str] = &[
     "/loremesh.catalog.v1.CatalogService/UploadFile",

@@ -62,8 +62,10 @@ mod tests {
     #[test]
     fn a_page_ends_at_its_rows_or_its_bytes() {
         let page = Page::new(1000, "").unwrap();
+        // A row is its text, a byte of tag and three of length.
+        let third = (1 << 20) - 4;
         for (count, length, kept) in
-            [(200, 1, 200), (201, 1, 200), (4, 1 << 20, 2), (2, 4 << 20, 1)]
+            [(200, 1, 200), (201, 1, 200), (3, third, 3), (3, third + 1, 2), (2, 4 << 20, 1)]
         {
             let mut rows = vec!["x".repeat(length); count];
             let token = page.end(&mut rows, |_| "key".into());

@@ -1,21 +1,18 @@
 //! Files that travel in parts.
 
-use std::time::Duration;
-
 use futures_util::stream::{self, BoxStream, Stream, StreamExt};
 use loremesh_diagnostics::Code;
 use tokio::time::timeout;
 use tonic::{Status, Streaming};
 
+use crate::limits::STALL_TIME;
 use crate::{Call, Error, Result};
 
-/// An upload holds one of the few places for an import, so a stalled one is not waited for.
-const PATIENCE: Duration = Duration::from_secs(30);
-
-/// The next message of an upload.
+/// The next message of an upload. That holds one of the few places for an import, so a stalled one
+/// is not waited for.
 pub async fn next_part<T>(parts: &mut Streaming<T>) -> Result<Option<T>> {
-    let stalled = |_| Error::new(Code::Deadline, format!("the upload stalled for {PATIENCE:?}"));
-    Ok(timeout(PATIENCE, parts.message()).await.map_err(stalled)??)
+    let stalled = |_| Error::new(Code::Deadline, format!("the upload stalled for {STALL_TIME:?}"));
+    Ok(timeout(STALL_TIME, parts.message()).await.map_err(stalled)??)
 }
 
 /// The answer of the call being served, made part by part as it is read, on the caller's behalf.

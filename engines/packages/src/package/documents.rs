@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use base64::DecodeError;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use loremesh_diagnostics::At;
+use loremesh_rules_engine::{MOST_CATALOG_BYTES, MOST_RULESET_BYTES};
 
 use crate::manifest::sha256;
 use crate::translation::MOST_TRANSLATION_BYTES;
@@ -63,8 +64,8 @@ impl Role {
 
     pub fn most_bytes(self) -> usize {
         match self {
-            Self::Ruleset => 512 << 10,
-            Self::Catalog => 2 << 20,
+            Self::Ruleset => MOST_RULESET_BYTES,
+            Self::Catalog => MOST_CATALOG_BYTES,
             Self::Translation => MOST_TRANSLATION_BYTES,
         }
     }

@@ -1,6 +1,7 @@
 //! Bringing foes into a fight: a roster, reinforcements and summons.
 
 use loremesh_diagnostics::did_you_mean;
+use loremesh_proto::limits::MOST_FOES;
 use loremesh_proto::rules::v1::{FoeState, Seat};
 use loremesh_proto::turn::v1::{Adjustment, FightEvent, FightLine, Foe};
 use loremesh_text::{cut, fold, one_line};
@@ -12,8 +13,6 @@ use crate::Rulebook;
 use crate::refusal::{LONGEST_VALUE, Refusal};
 use crate::validate::is_ref;
 
-/// Room for the largest roster that a story may write, twelve entries of twenty.
-pub(super) const MOST_FOES: usize = 256;
 const MOST_SUMMONED: u32 = 8;
 
 /// A line of a roster, looked up.

@@ -1,5 +1,6 @@
 //! Starting a fight: a story's encounter, or foes that the GM or a client names.
 
+use loremesh_proto::limits::MOST_FOES;
 use loremesh_proto::rules::v1::FightState;
 use loremesh_proto::turn::v1::{
     Adjustment, Board, Command, Encounter, FightEvent, FightStarted, Foe, Origin, Record, Signal,
@@ -9,7 +10,7 @@ use loremesh_proto::turn::v1::{
 use super::bestiary::{self, Beast};
 use super::bout::Bout;
 use super::log;
-use super::roster::{MOST_FOES, Wanted};
+use super::roster::Wanted;
 use super::step::Done;
 use crate::Rulebook;
 use crate::items::counted;

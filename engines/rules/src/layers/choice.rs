@@ -1,6 +1,7 @@
 //! Which layers a game has: read strictly when it is created, and leniently ever after.
 
 use loremesh_diagnostics::{Code, Fault, Problem, Report, load};
+use loremesh_proto::limits::MOST_LAYERS;
 use loremesh_proto::rules::v1::LayerInfo;
 use loremesh_text::cut;
 use serde_json::Value;
@@ -8,8 +9,6 @@ use serde_json::Value;
 use super::Layer;
 use super::file::LayerFile;
 use crate::Ruleset;
-
-const MOST_CHOSEN: usize = 64;
 
 /// The layers chosen for a game.
 #[derive(Debug, Clone, Default)]
@@ -43,10 +42,10 @@ impl LoadedFile {
 impl Choice {
     /// Refuses an unknown layer, a layer file that does not fit, and two layers in conflict.
     pub fn check(&self, ruleset: &Ruleset) -> Result<(), Fault> {
-        if self.layers.len() + self.layer_files.len() > MOST_CHOSEN {
+        if self.layers.len() + self.layer_files.len() > MOST_LAYERS {
             return Err(Fault::new(
                 Code::Limit,
-                format!("a game takes at most {MOST_CHOSEN} layers"),
+                format!("a game takes at most {MOST_LAYERS} layers"),
             ));
         }
         let declared = &ruleset.rules.layers;

@@ -1,6 +1,7 @@
 //! One member of the party.
 
 use loremesh_diagnostics::{Code, Fault, Source, describe};
+use loremesh_proto::limits::LONGEST_MEMBER_NAME;
 use loremesh_proto::rules::v1::{MemberState, NewMember};
 use loremesh_text::{length, name_key, one_line};
 use serde::de::DeserializeOwned;
@@ -9,8 +10,6 @@ use crate::Rulebook;
 use crate::items::{Bag, Gear};
 use crate::ruleset::damaged;
 use crate::sheet::{Live, Reading, Sheet, read_given};
-
-const LONGEST_NAME: usize = 120;
 
 pub(crate) struct Member {
     /// The sheet and the live state here are written only when they change.
@@ -26,12 +25,12 @@ impl Member {
         let invalid = |why: String| {
             Fault::new(
                 Code::InvalidParty,
-                format!("{:?}: {why}", loremesh_text::cut(&name, LONGEST_NAME)),
+                format!("{:?}: {why}", loremesh_text::cut(&name, LONGEST_MEMBER_NAME)),
             )
         };
-        if name_key(&name).is_empty() || length(&name) > LONGEST_NAME {
+        if name_key(&name).is_empty() || length(&name) > LONGEST_MEMBER_NAME {
             return Err(invalid(format!(
-                "a name needs a letter or a digit, and has at most {LONGEST_NAME} characters"
+                "a name needs a letter or a digit, and has at most {LONGEST_MEMBER_NAME} characters"
             )));
         }
         let parse = |json: &str| {

@@ -11,6 +11,7 @@ mod views;
 use std::collections::BTreeSet;
 
 use loremesh_diagnostics::{Code, Fault};
+use loremesh_proto::limits::MOST_MEMBERS;
 use loremesh_proto::rules::v1::{NewMember, State};
 use loremesh_proto::state;
 use loremesh_proto::turn::v1::{MarketSize, PartyFacts};
@@ -25,7 +26,6 @@ use crate::Rulebook;
 use crate::refusal::{LONGEST_VALUE, Refusal};
 
 const STATE_FORMAT: u64 = 1;
-const MOST_MEMBERS: usize = 32;
 /// Words that pick nobody out by themselves.
 const PARTICLES: [&str; 12] =
     ["the", "and", "von", "van", "der", "den", "del", "des", "dos", "das", "bin", "ibn"];

@@ -6,7 +6,7 @@ use super::names::Names;
 use super::strings::Strings;
 use crate::format::{Adjust, Call, Creature, Fight, PartySizes};
 
-const LARGEST_PARTY: u32 = 32;
+const LARGEST_PARTY: u32 = loremesh_proto::limits::MOST_MEMBERS as u32;
 
 pub(super) fn check(at: &At<'_>, fight: &Fight, names: &Names<'_>) {
     at.key("name").text(&fight.name, 80);

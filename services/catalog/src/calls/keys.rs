@@ -5,6 +5,7 @@ use loremesh_proto::access::v1::Role;
 use loremesh_proto::catalog::v1::key_lookup_service_server::KeyLookupService;
 use loremesh_proto::catalog::v1::key_service_server::KeyService;
 use loremesh_proto::catalog::v1::*;
+use loremesh_proto::limits::{LONGEST_MEMBER_NAME, is_game_id};
 use loremesh_runtime::settings::random_secret;
 use loremesh_runtime::{
     Call, Caller, DEFAULT_TENANT, Error, Page, Result, caller, digest, serve_calls,
@@ -115,10 +116,18 @@ fn check(request: &CreateKeyRequest) -> Result<()> {
         ("tenant", tenant, LONGEST_TENANT),
         ("name", name, LONGEST_TEXT),
         ("game_id", game_id, LONGEST_TEXT),
-        ("member", member, LONGEST_TEXT),
+        ("member", member, LONGEST_MEMBER_NAME),
     ] {
-        if text.len() > longest {
-            return Err(Error::new(Code::Limit, format!("{field} may be {longest} bytes at most")));
+        // A member's name is measured as the party measures it.
+        let (length, units) = match field {
+            "member" => (loremesh_text::length(text), "characters"),
+            _ => (text.len(), "bytes"),
+        };
+        if length > longest {
+            return Err(Error::new(
+                Code::Limit,
+                format!("{field} may be {longest} {units} at most"),
+            ));
         }
         if text.contains(char::is_control) || field != "name" && text.trim() != text {
             return invalid(&format!("{field} has a control character, or a space at one end"));
@@ -131,6 +140,12 @@ fn check(request: &CreateKeyRequest) -> Result<()> {
         }
         _ if game_id.is_empty() && !member.is_empty() => {
             invalid("a key that is limited to a member must name their game")
+        }
+        _ if !game_id.is_empty() && !is_game_id(game_id) => invalid(&format!(
+            "{game_id:?} is not a game's id, which is 32 hex digits; `loremesh games list` shows them"
+        )),
+        _ if !member.is_empty() && loremesh_text::name_key(member).is_empty() => {
+            invalid("no member can have that name: it needs a letter or a digit")
         }
         _ => Ok(()),
     }

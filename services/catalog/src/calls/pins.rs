@@ -2,12 +2,11 @@
 
 use loremesh_diagnostics::{Code, Fault, Problem};
 use loremesh_proto::catalog::v1::{PinSetupRequest, PinSetupResponse};
+use loremesh_proto::limits::MOST_LAYERS;
 use loremesh_proto::turn::v1::RulesetPin;
 use loremesh_runtime::{Error, Result};
 
 use crate::{Catalog, Kind};
-
-pub(super) const MOST_LAYERS: usize = 64;
 
 impl Catalog {
     pub(crate) async fn pin_setup(&self, request: PinSetupRequest) -> Result<PinSetupResponse> {

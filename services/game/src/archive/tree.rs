@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use loremesh_proto::game::v1::{ArchivedEntry, ArchivedGame, Carry, StoredTurn};
+use loremesh_proto::limits::is_game_id;
 use loremesh_runtime::Result;
 use prost::Message;
 
@@ -29,11 +30,9 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn of(game: &ArchivedGame) -> Result<Self> {
-        let is_id = game.id.len() == 32
-            && game.id.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         let is_named = check_name("name", &game.name).is_ok();
         require(
-            is_id && is_named && game.revision < MOST_REVISIONS,
+            is_game_id(&game.id) && is_named && game.revision < MOST_REVISIONS,
             "its first record is no game",
         )?;
         Ok(Self {

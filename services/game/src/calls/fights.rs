@@ -3,6 +3,7 @@
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::step_fight_request::Step;
 use loremesh_proto::game::v1::*;
+use loremesh_proto::limits::MOST_FOES;
 use loremesh_proto::rules::v1::{DescribeFightRequest, Fight, Script};
 use loremesh_proto::turn::v1::{Board, Command, Origin, Record, segment};
 use loremesh_runtime::{Error, Result};
@@ -12,8 +13,6 @@ use crate::Games;
 use crate::moves::Moved;
 use crate::store::{Entry, GameKey, GameRow, Once, Position};
 use crate::turn::{Route, Stepped};
-
-const MOST_CREATURES: usize = 40;
 
 /// What a client asks of the fight.
 struct Order<'r> {
@@ -144,11 +143,8 @@ fn command(step: Option<&Step>) -> Result<Command> {
 
 /// Each creature is a word of its own, so that a name may hold a comma.
 fn roster(verb: &str, creatures: &[String]) -> Result<Command> {
-    if creatures.len() > MOST_CREATURES {
-        return Err(Error::new(
-            Code::Limit,
-            format!("a fight holds at most {MOST_CREATURES} foes"),
-        ));
+    if creatures.len() > MOST_FOES {
+        return Err(Error::new(Code::Limit, format!("a fight holds at most {MOST_FOES} foes")));
     }
     creatures.iter().try_for_each(|name| within_limit("a creature", name, LONGEST_FIELD))?;
     let command = Command::new("fight", Origin::Client).with(verb, "");

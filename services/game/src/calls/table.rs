@@ -6,7 +6,7 @@ use loremesh_runtime::{Error, Result, caller};
 use loremesh_text::fold;
 
 use super::turns::MESSAGE_BYTES;
-use super::{check_name, within_limit};
+use super::{check_speaker, within_limit};
 use crate::Games;
 use crate::store::{Entry, GameKey, Once};
 
@@ -30,7 +30,7 @@ impl Games {
 
 /// Whom the caller speaks as: the member of their key if it has one, and else `asked`.
 pub(crate) fn allowed_speaker(asked: &str) -> Result<String> {
-    check_name("speaker", asked)?;
+    check_speaker(asked)?;
     match &caller()?.member {
         Some(own) if asked.is_empty() || fold(asked) == fold(own) => Ok(own.clone()),
         Some(own) => Err(Error::new(Code::Forbidden, format!("this key speaks only as {own}"))),

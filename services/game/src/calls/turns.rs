@@ -9,7 +9,7 @@ use loremesh_proto::turn::v1::segment;
 use loremesh_runtime::telemetry::metrics::TurnTimer;
 use loremesh_runtime::{Error, Result};
 
-use super::{check_dice, check_name, no_turn, within_limit};
+use super::{check_dice, check_name, check_speaker, no_turn, within_limit};
 use crate::Games;
 use crate::evaluators::view;
 use crate::store::{Change, Entry, GameKey, NewDraft, NewEntry, Once, Position, TurnRow, now};
@@ -224,7 +224,7 @@ fn check_begin(request: &BeginTurnRequest) -> Result<Duration> {
     }
     for message in &request.messages {
         within_limit("a message", &message.text, MESSAGE_BYTES)?;
-        check_name("speaker", &message.speaker)?;
+        check_speaker(&message.speaker)?;
     }
     match Duration::from_secs(request.ttl_seconds.into()) {
         Duration::ZERO if request.exclusive => Ok(EXCLUSIVE_DRAFT),

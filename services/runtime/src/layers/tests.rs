@@ -12,11 +12,18 @@ use tower::ServiceExt;
 use crate::{Exposure, Readiness, limits, node, tenant};
 
 const IMPORT: &str = "/loremesh.catalog.v1.CatalogService/ImportFile";
+const UPLOAD: &str = "/loremesh.catalog.v1.CatalogService/UploadFile";
+
+async fn sleep_as_asked(milliseconds: String) {
+    sleep(Duration::from_millis(milliseconds.parse().unwrap())).await;
+}
 
 fn service(exposure: Exposure) -> Router {
     let routes = Router::new()
         .route("/tenant", post(async || tenant().map(|tenant| tenant.to_string())))
         .route("/slow", post(async || sleep(Duration::from_secs(3600)).await))
+        .route("/sleep", post(sleep_as_asked))
+        .route(UPLOAD, post(sleep_as_asked))
         .route("/panic", post(async || -> &str { panic!("planted") }))
         .route(IMPORT, post(async || sleep(Duration::from_secs(60)).await));
     node("test", exposure, routes, Readiness::always())
@@ -68,6 +75,17 @@ async fn a_call_ends_at_the_sooner_of_two_deadlines() {
     }
     let grpc = call(&service, "/slow", &[("content-type", "application/grpc")], vec![]).await;
     assert_eq!(grpc.headers()["grpc-status"], "4");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_has_ten_seconds_and_an_import_two_minutes() {
+    let service = service(Exposure::Internal);
+    for (path, seconds) in [("/sleep", 10), (UPLOAD, 120)] {
+        let taking = |ms: u32| call(&service, path, &[], ms.to_string().into_bytes());
+        assert_eq!(taking(seconds * 1000).await.status(), 200);
+        let late = text(taking(seconds * 1000 + 2).await).await;
+        assert!(late.contains(&format!("longer than its {seconds}.000 s")), "{late}");
+    }
 }
 
 #[tokio::test(start_paused = true)]

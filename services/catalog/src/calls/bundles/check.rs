@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use loremesh_diagnostics::Code;
 use loremesh_packages_engine::stored_documents;
 use loremesh_proto::catalog::v1::{Media, Pins};
+use loremesh_proto::limits::MOST_LAYERS;
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::CheckedRuleset;
 use loremesh_runtime::{Error, Result};
 use prost::Message;
 
-use super::super::pins::MOST_LAYERS;
 use crate::map_pack::media_type;
 use crate::store::{Batch, NewTranslation};
 use crate::{Against, Authored, Inspection, Kind, inspect};
