@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use loremesh_diagnostics::{At, Checked, Code, Fault, Report, Shape, Source, load};
+use loremesh_diagnostics::{At, Checked, Code, Fault, Problem, Report, Shape, Source, load};
 use loremesh_proto::rules::v1::LayerInfo;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::catalog::{Catalog, CatalogFile, check_entries, check_source};
-use crate::format::Definition;
+use crate::catalog::{Catalog, CatalogFile, Entry, check_entries, check_source};
+use crate::format::{Definition, Keyed};
 use crate::validate::{self, Rules, check_size, is_id};
 
 /// The size limit of a ruleset's own file.
@@ -41,31 +41,33 @@ pub fn check_ruleset(
         let mut rules = Definition::read(source.value(), &root)?;
 
         // An asset's entries may name those of another, so all are read before any is checked.
-        // A parsed file is many times its size, so each is parsed twice and only one is held.
-        let (mut files, mut entries) = (BTreeMap::new(), BTreeMap::new());
+        // A parsed file is many times its size, so only one is held at a time.
+        let (mut assets, mut entries, mut found) = (Assets::new(), BTreeMap::new(), BTreeMap::new());
         for (at, catalog) in root.each("catalogs", &rules.catalogs).take(MOST_CATALOGS) {
             check_source(catalog, &at);
-            if let Some((bytes, asset)) = fetch(catalog, beside, &at) {
-                let file =
-                    Report::default().root().read::<CatalogFile>(asset.value(), Shape::Lenient);
-                entries.extend(file.map(|file| (catalog.id.clone(), file.entries)));
-                files.insert(catalog.id.clone(), bytes);
+            if let Some(asset) = fetch(catalog, beside, &at) {
+                let read = asset.check(|report| {
+                    entries.insert(catalog.id.clone(), read_asset(catalog, &asset, &report.root())?);
+                    Some(())
+                });
+                found.insert(catalog.id.clone(), read.problems);
+                assets.insert(catalog.id.clone(), to_raw_value(asset.value()).ok()?);
             }
         }
         rules.attach(|catalog| entries.remove(&catalog.id));
         validate::check(&rules, source.value(), &root);
-        let mut assets = Assets::new();
         for catalog in rules.catalogs.iter().take(MOST_CATALOGS) {
-            if let Some(Ok(asset)) = files.remove(&catalog.id).map(|bytes| Source::parse(&bytes)) {
-                report
-                    .adopt(&asset_path(&catalog.id), check_asset(&rules, catalog, &asset).problems);
-                assets.insert(catalog.id.clone(), to_raw_value(asset.value()).ok()?);
+            if let Some(of_shape) = found.remove(&catalog.id) {
+                let problems = check_asset(&rules, catalog, beside).unwrap_or(of_shape);
+                report.adopt(&asset_path(&catalog.id), problems);
             }
         }
 
+        let layers = crate::layers::infos(&rules.layers);
+        let header = &rules.header;
+        let (id, version, name) = (header.id.clone(), header.version, header.name.clone());
+        drop(rules);
         let content = serde_json::to_vec(&Content { ruleset: source.value(), assets }).ok()?;
-        let (layers, header) = (crate::layers::infos(&rules.layers), rules.header);
-        let (id, version, name) = (header.id, header.version, header.name);
         Some(CheckedRuleset { id, version, name, layers, content })
     })
 }
@@ -80,7 +82,7 @@ fn fetch(
     catalog: &Catalog,
     beside: &dyn Fn(&str) -> Option<Vec<u8>>,
     at: &At,
-) -> Option<(Vec<u8>, Source)> {
+) -> Option<Source> {
     let path = catalog
         .asset
         .as_ref()
@@ -90,21 +92,39 @@ fn fetch(
             .warn("missing-asset", format!("{path} is missing, so the catalog is empty"));
         return None;
     };
-    let asset = Source::parse(&bytes).map_err(|problem| at.report().adopt(path, vec![problem]));
-    Some((bytes, asset.ok()?))
+    Source::parse(&bytes).map_err(|problem| at.report().adopt(path, vec![problem])).ok()
 }
 
-fn check_asset(rules: &Definition, catalog: &Catalog, asset: &Source) -> Checked<()> {
-    asset.check(|report| {
+fn read_asset(catalog: &Catalog, asset: &Source, root: &At) -> Option<Keyed<Entry>> {
+    check_size(asset, MOST_CATALOG_BYTES, root)?;
+    let file: CatalogFile = root.read(asset.value(), Shape::Lenient)?;
+    root.key("schemaVersion").require(file.schema_version == 1, "must be 1");
+    root.key("catalog").require(file.catalog == catalog.id, format!("must be {:?}", catalog.id));
+    Some(file.entries)
+}
+
+/// Every problem of a catalog's file, if its entries have any. Only then is it parsed again, to
+/// find their lines.
+fn check_asset(
+    rules: &Definition,
+    catalog: &Catalog,
+    beside: &dyn Fn(&str) -> Option<Vec<u8>>,
+) -> Option<Vec<Problem>> {
+    let trial = Report::default();
+    check_entries(rules, catalog, catalog.entries(), &trial.root());
+    let unlocated = [trial.errors(), trial.warnings()].concat();
+    if unlocated.is_empty() {
+        return None;
+    }
+    let Some(Ok(asset)) = beside(&asset_path(&catalog.id)).map(|bytes| Source::parse(&bytes)) else {
+        return Some(unlocated);
+    };
+    let checked = asset.check(|report| {
         let root = report.root();
-        check_size(asset, MOST_CATALOG_BYTES, &root)?;
-        let file: CatalogFile = root.read(asset.value(), Shape::Lenient)?;
-        root.key("schemaVersion").require(file.schema_version == 1, "must be 1");
-        root.key("catalog")
-            .require(file.catalog == catalog.id, format!("must be {:?}", catalog.id));
-        check_entries(rules, catalog, &file.entries, &root);
+        check_entries(rules, catalog, &read_asset(catalog, &asset, &root)?, &root);
         Some(())
-    })
+    });
+    Some(checked.problems)
 }
 
 /// Whether stored `content` is the same ruleset as `other`, in any order of keys, and has every

@@ -38,6 +38,25 @@ fn an_asset_catalog_is_stored_with_its_ruleset_and_survives_the_cache() {
 }
 
 #[test]
+fn an_assets_faults_of_shape_and_of_sense_each_come_once_with_their_line() {
+    let header =
+        json!({"id": "wares", "label": "Wares", "holds": "items", "asset": "catalogs/wares.json"});
+    let file = source(&patched(FENLIGHT, json!({"/catalogs/-": header})));
+    for (category, expected) in [
+        ("tool", &[("entries.0.label", 2)][..]),
+        ("boat", &[("entries.0.label", 2), ("entries.1.item.category", 3)]),
+    ] {
+        let broken = json!({"id": "oar", "label": 7, "item": {"category": "tool"}});
+        let punt = json!({"id": "punt", "label": "Punt", "item": {"category": category}});
+        let head = r#""schemaVersion": 1, "catalog": "wares", "entries""#;
+        let asset = format!("{{{head}: [\n{broken},\n{punt}]}}");
+        let problems = check_ruleset(&file, &|_| Some(asset.clone().into_bytes())).problems;
+        let in_asset = problems.iter().filter(|it| it.file == "catalogs/wares.json");
+        assert_eq!(in_asset.map(|it| (it.path.as_str(), it.line)).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
 fn checks_run_before_sheet_tags_and_answers_keep_the_order_of_the_reply() {
     let ira = member("Ira", json!({"abilities": {"might": 14}}), json!({}));
     let mut table = Table::new(book(&patched(FENLIGHT, json!({})), &[]), vec![ira]);
