@@ -1,6 +1,6 @@
 //! Keys, tenants and roles.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use loremesh_proto::access::v1::Role;
 use loremesh_runtime::api;
@@ -19,14 +19,17 @@ async fn refusal(client: &Client) -> String {
     client.try_call("game/ListGames", json!({})).await.err().map(|it| it.code).unwrap_or_default()
 }
 
+/// A call that is sent more than five seconds after the change must be refused, however slow it is.
 async fn until_refused(client: &Client) {
-    for _ in 0..300 {
+    let changed = Instant::now();
+    loop {
+        let sent = changed.elapsed();
         if refusal(client).await == "unauthenticated" {
             return;
         }
+        assert!(sent <= Duration::from_secs(5), "a key was still taken after {sent:?}");
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
-    panic!("the client was never refused");
 }
 
 #[tokio::test]

@@ -22,6 +22,7 @@ mod intros;
 mod json_streams;
 mod keys;
 mod library;
+mod limits;
 mod map_packs;
 mod maps;
 mod narrator;

@@ -27,7 +27,8 @@ fn list<'f>(file: &'f mut Value, pointer: &str) -> Result<&'f mut Vec<Value>> {
 
 fn wares(numbers: std::ops::Range<usize>) -> impl Iterator<Item = Value> {
     numbers.map(|number| {
-        let item = json!({ "category": "gear", "cost": { "amount": number % 90, "unit": "penny" } });
+        let item =
+            json!({ "category": "gear", "cost": { "amount": number % 90, "unit": "penny" } });
         let (id, label) = (format!("thing-{number}"), format!("Thing {number}"));
         json!({ "id": id, "label": label, "summary": narration(200), "item": item })
     })
@@ -94,7 +95,8 @@ pub async fn story(mesh: &Mesh, events: usize) -> Result<Cost> {
             })
         };
         let name = mesh.new_name();
-        let known = |n| json!({ "id": format!("k{n}"), "text": name, "keys": [format!("key {n}")] });
+        let known =
+            |n| json!({ "id": format!("k{n}"), "text": name, "keys": [format!("key {n}")] });
         let story = json!({
             "storyVersion": 1, "flags": (0..=events).map(flag).collect::<Value>(),
             "events": (0..events).map(event).collect::<Value>(),
@@ -119,9 +121,7 @@ async fn world(mesh: &Mesh, copied: usize, count: usize) -> Result<Cost> {
             copy.insert("at".into(), json!({ "x": number % 40, "y": number / 40 % 24 }));
             Value::Object(copy)
         }));
-        let road = |number| {
-            json!({ "from": "p2", "to": format!("p{}", 100 + number), "way": "road", "days": 1 })
-        };
+        let road = |number| json!({ "from": "p2", "to": format!("p{}", 100 + number), "way": "road", "days": 1 });
         let linked = if place.contains_key("size") { count } else { 0 };
         list(&mut world, "/snapshot/compiled/links")?.extend((0..linked).map(road));
         Ok(world.to_string().into())

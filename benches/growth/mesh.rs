@@ -35,7 +35,8 @@ impl Mesh {
         };
         let game = loremesh_game::start(&location, peers.clone(), &settings.narrator).await?;
         let loremesh_game::Peers { catalog, rules, story, world } = peers;
-        let peers = loremesh_gateway::Peers { catalog, rules, story, world, game: Peer::local(game) };
+        let peers =
+            loremesh_gateway::Peers { catalog, rules, story, world, game: Peer::local(game) };
         let gateway = Peer::local(loremesh_gateway::start(peers, Reach::Process, &settings).await?);
         Ok(Self { gateway, serial: Cell::new(0), _data: data })
     }

@@ -30,7 +30,9 @@ pub async fn prose(mesh: &Mesh, bytes: usize) -> Result<Cost> {
 
 pub async fn tags(mesh: &Mesh, count: usize) -> Result<Cost> {
     let pair = |number| {
-        format!("[skill_check: skill=Haul dc=9] So. [world: fact=place name=\"Hut {number}\" in=Pennyford]")
+        format!(
+            "[skill_check: skill=Haul dc=9] So. [world: fact=place name=\"Hut {number}\" in=Pennyford]"
+        )
     };
     turn(mesh, "", &(0..count / 2).map(pair).collect::<String>(), false).await
 }

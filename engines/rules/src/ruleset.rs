@@ -42,12 +42,14 @@ pub fn check_ruleset(
 
         // An asset's entries may name those of another, so all are read before any is checked.
         // A parsed file is many times its size, so only one is held at a time.
-        let (mut assets, mut entries, mut found) = (Assets::new(), BTreeMap::new(), BTreeMap::new());
+        let (mut assets, mut entries, mut found) =
+            (Assets::new(), BTreeMap::new(), BTreeMap::new());
         for (at, catalog) in root.each("catalogs", &rules.catalogs).take(MOST_CATALOGS) {
             check_source(catalog, &at);
             if let Some(asset) = fetch(catalog, beside, &at) {
                 let read = asset.check(|report| {
-                    entries.insert(catalog.id.clone(), read_asset(catalog, &asset, &report.root())?);
+                    entries
+                        .insert(catalog.id.clone(), read_asset(catalog, &asset, &report.root())?);
                     Some(())
                 });
                 found.insert(catalog.id.clone(), read.problems);
@@ -78,11 +80,7 @@ struct Content<R> {
     assets: Assets,
 }
 
-fn fetch(
-    catalog: &Catalog,
-    beside: &dyn Fn(&str) -> Option<Vec<u8>>,
-    at: &At,
-) -> Option<Source> {
+fn fetch(catalog: &Catalog, beside: &dyn Fn(&str) -> Option<Vec<u8>>, at: &At) -> Option<Source> {
     let path = catalog
         .asset
         .as_ref()
@@ -116,7 +114,8 @@ fn check_asset(
     if unlocated.is_empty() {
         return None;
     }
-    let Some(Ok(asset)) = beside(&asset_path(&catalog.id)).map(|bytes| Source::parse(&bytes)) else {
+    let Some(Ok(asset)) = beside(&asset_path(&catalog.id)).map(|bytes| Source::parse(&bytes))
+    else {
         return Some(unlocated);
     };
     let checked = asset.check(|report| {

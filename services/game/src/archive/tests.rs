@@ -101,3 +101,22 @@ fn records_must_make_a_whole_tree() {
     assert!(check(&[records(), vec![Record::Entry(entry(3, 1))]].concat()).is_ok());
     assert!(Tree::of(&ArchivedGame { id: "../x".into(), ..game() }).is_err());
 }
+
+#[tokio::test]
+async fn a_record_may_be_16_mib_and_a_file_4_gib() {
+    // A record of a state is its bytes, a byte of tag and four of length.
+    for (bytes, fits) in [(MESSAGE_BYTES - 5, true), (MESSAGE_BYTES - 4, false)] {
+        let file = file(vec![Record::State(vec![0; bytes])]).await;
+        assert_eq!(read(&file, CHUNK_BYTES).await.is_ok(), fits);
+    }
+    let file = file(records()).await;
+    for (whole, refusal) in [(4 << 30, None), ((4 << 30) + 1, Some(Code::TooLarge))] {
+        let mut reader = Reader::open(stream::iter([Ok(file.clone())])).await.unwrap();
+        reader.bytes_read += whole - file.len() as u64;
+        let mut next = reader.next().await;
+        while let Ok(Some(_)) = next {
+            next = reader.next().await;
+        }
+        assert_eq!(next.err().and_then(|error| error.code()), refusal);
+    }
+}
