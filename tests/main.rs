@@ -39,6 +39,8 @@ mod ruleset_cache;
 mod shop;
 #[cfg(unix)]
 mod shutdown;
+#[cfg(unix)]
+mod simulation;
 mod stories;
 mod story_tools;
 mod table;

@@ -46,9 +46,13 @@ impl Cluster {
         cluster
     }
 
+    pub fn process(&mut self, service: &str) -> &mut Process {
+        self.processes.get_mut(service).unwrap()
+    }
+
     /// As `kill -9`.
     pub fn kill(&mut self, service: &str) {
-        self.processes.get_mut(service).unwrap().kill();
+        self.process(service).kill();
     }
 
     /// Starts a killed service again, at its old address.

@@ -1,16 +1,23 @@
 //! A running `loremesh serve`.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
 use super::Client;
 
+/// The binary of this build, or the one that `TEST_BINARY` names.
+pub fn binary() -> OsString {
+    std::env::var_os("TEST_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_loremesh").into())
+}
+
 /// The binary, with none of the developer's own settings.
 pub fn loremesh() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_loremesh"));
+    let mut command = Command::new(binary());
     for (name, _) in
         std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("LOREMESH_"))
     {
@@ -70,7 +77,7 @@ impl Drop for Process {
 pub struct Server {
     pub process: Process,
     client: Client,
-    data: TempDir,
+    pub data: TempDir,
 }
 
 impl Server {
@@ -86,18 +93,27 @@ impl Server {
     /// Kills the process, and starts another on the same data.
     pub fn crash_and_restart(mut self) -> Self {
         self.process.kill();
-        Self::on(self.data, &[])
+        self.revive();
+        self
     }
 
-    fn on(data: TempDir, settings: &[(&str, &str)]) -> Self {
-        let mut command = loremesh();
-        command
-            .args(["serve", "--listen", "127.0.0.1:0", "--data"])
-            .arg(data.path())
-            .envs(settings.iter().copied());
-        let process = Process::spawn(&mut command);
+    /// Starts another process on the data of one that has ended.
+    pub fn revive(&mut self) {
+        self.process = Process::spawn(&mut serve(self.data.path()));
+        self.client = Client::new(&self.process.url);
+    }
+
+    /// On a folder that may hold data already.
+    pub fn on(data: TempDir, settings: &[(&str, &str)]) -> Self {
+        let process = Process::spawn(serve(data.path()).envs(settings.iter().copied()));
         Self { client: Client::new(&process.url), process, data }
     }
+}
+
+fn serve(data: &Path) -> Command {
+    let mut command = loremesh();
+    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data);
+    command
 }
 
 impl Deref for Server {

@@ -1,0 +1,62 @@
+//! A seeded simulation: random calls to the real binary, with races, retries, hang-ups and restarts,
+//! beside a model of the game tree. Nothing that was answered may be lost, and nothing applies twice.
+//!
+//! `TEST_SEEDS=17` replays one seed, and `TEST_SEEDS=100-199` plays many. A seed fixes the calls and
+//! the faults, but not the scheduler: where a kill lands, or which of two rivals wins. A lost answer is
+//! always asked for again, so only rivals can change what is played next. An even seed has none, and
+//! so makes the same calls every time. An odd one does until a race goes the other way.
+
+mod judge;
+mod mesh;
+mod model;
+mod plan;
+mod run;
+mod wire;
+
+use std::ops::RangeInclusive;
+
+use futures_util::{StreamExt, stream};
+
+use self::mesh::Mesh;
+use self::run::Run;
+
+const ROUNDS: u32 = 80;
+const SEEDS_AT_ONCE: usize = 2;
+
+fn seeds(usual: RangeInclusive<u64>) -> RangeInclusive<u64> {
+    let Ok(asked) = std::env::var("TEST_SEEDS") else { return usual };
+    let (first, last) = asked.split_once('-').unwrap_or((&asked, &asked));
+    first.parse().unwrap()..=last.parse().unwrap()
+}
+
+/// Plays one seed, and returns its steps. It has a thread to itself, since a restart blocks.
+async fn play(
+    seed: u64,
+    rounds: u32,
+    start: impl AsyncFn() -> Mesh + Send + 'static,
+) -> Vec<String> {
+    let runtime = tokio::runtime::Handle::current();
+    let run = move || runtime.block_on(async { Run::new(seed, start().await).play(rounds).await });
+    tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| panic!("seed {seed} failed"))
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn on_sqlite_nothing_answered_is_lost_and_nothing_applies_twice() {
+    let runs = stream::iter(seeds(1..=4)).map(|seed| play(seed, ROUNDS, async || Mesh::sqlite()));
+    runs.buffer_unordered(SEEDS_AT_ONCE).count().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL at TEST_POSTGRES_URL and Redis at TEST_REDIS_URL"]
+async fn on_postgres_two_replicas_lose_nothing_and_apply_nothing_twice() {
+    for seed in seeds(5..=5) {
+        play(seed, ROUNDS, Mesh::postgres).await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_even_seed_replays_step_for_step() {
+    let run = || play(6, ROUNDS / 4, async || Mesh::sqlite());
+    let (first, second) = tokio::join!(run(), run());
+    assert_eq!(first, second);
+}
