@@ -8,7 +8,8 @@ export PATH=$cache/python/bin:$cache/conda/bin:$cache/prometheus/usr/bin:$PATH
 
 debian_packages=(binutils chromium curl debootstrap jq libprotobuf-dev openssl postgresql python3-venv redis-server
   rubocop ruby-grpc ruby-grpc-tools shellcheck)
-conda_packages=(biome=2.4 buf docker-compose etcd grpcurl kubernetes-client=1.34 kubernetes-helm kubernetes-server=1.34 typescript=5.9)
+conda_packages=(biome=2.4 buf cargo-deny=0.19 docker-compose etcd grpcurl kubernetes-client=1.34 kubernetes-helm
+  kubernetes-server=1.34 typescript=5.9)
 
 # step COMMAND...: runs it under a heading that says how long the script has run.
 step() {
