@@ -52,7 +52,7 @@ impl Shop {
     async fn health_in(&self, language: &str) -> Value {
         let request = json!({ "rulesetId": PACKAGE, "language": language, "texts": ["Health 2"] });
         let shown = self.server.call("catalog/TranslateTexts", request).await;
-        json!([shown["texts"][0], shown["script"]["direction"]])
+        json!([shown["texts"][0], shown["locale"]["direction"]])
     }
 
     async fn new_game(&self) -> Game {
@@ -110,7 +110,7 @@ async fn a_package_is_installed_translated_updated_and_rolled_back_with_only_the
     );
     assert_eq!(shop.installed().await, json!(["2.0.0", ["ar"]]));
     let late_game = shop.new_game().await;
-    assert_eq!(early_game.call("GetParty", json!({})).await["script"]["language"], "ar");
+    assert_eq!(early_game.call("GetParty", json!({})).await["locale"]["language"], "ar");
 
     shop.succeed("rollback lantern-road");
     assert_eq!(shop.installed().await, json!(["1.0.0", []]));
@@ -123,7 +123,7 @@ async fn a_package_is_installed_translated_updated_and_rolled_back_with_only_the
     assert_eq!(shop.installed().await, json!([null, null]));
     assert!(plays_by(&early_game, 1).await && plays_by(&late_game, 2).await);
     assert_eq!(
-        late_game.call("GetParty", json!({ "language": "ar" })).await["script"]["language"],
+        late_game.call("GetParty", json!({ "language": "ar" })).await["locale"]["language"],
         ""
     );
 }

@@ -65,7 +65,7 @@ async fn an_import_keeps_only_the_librarys_language_and_replaces_what_was_kept()
     desk.catalog("import road/ruleset.json");
     assert_eq!(desk.kept().await, json!(["ar"]), "a file with nothing to offer takes nothing away");
 
-    let none = json!({ "script": { "language": "", "direction": "ltr" }, "strings": {} });
+    let none = json!({ "locale": { "language": "", "direction": "ltr" }, "strings": {} });
     assert_eq!(desk.strings("de").await, none);
     let malformed =
         desk.server.try_call("catalog/SetLanguages", json!({ "language": "pt_BR" })).await;
@@ -154,7 +154,7 @@ async fn each_player_reads_the_market_the_sheet_and_the_layers_in_their_own_lang
     );
 
     let party = game.call("GetParty", json!({ "language": "ar" })).await;
-    assert_eq!([&party["labels"]["pools.hp"], &party["script"]["direction"]], ["الصحة", "rtl"]);
+    assert_eq!([&party["labels"]["pools.hp"], &party["locale"]["direction"]], ["الصحة", "rtl"]);
     assert_eq!(party["members"][0]["name"], "Health", "a person's name is not the ruleset's");
     assert_eq!(
         game.refused("GetParty", json!({ "language": "AR" })).await.code,

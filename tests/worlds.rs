@@ -101,7 +101,7 @@ async fn the_prompt_for_a_brief_carries_the_guidance_of_the_chosen_layers() {
     let ask = |ruleset: &str, layers: Value| {
         let kit = json!({"id": "high_fantasy"});
         let request =
-            json!({"kit": kit, "wish": "Whales.", "rulesetId": ruleset, "layers": layers});
+            json!({"kit": kit, "premise": "Whales.", "rulesetId": ruleset, "layers": layers});
         server.try_call("catalog/GetBriefPrompt", request)
     };
     let asked = ask(&id, json!(["frost"])).await.unwrap();

@@ -14,8 +14,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import grpc
-from loremesh.game.v1 import game_pb2, game_service_pb2_grpc
-from loremesh.game.v1 import game_service_pb2 as api
+from loremesh.game.v1 import game_service_pb2_grpc
+from loremesh.game.v1.game_pb2 import Turn
+from loremesh.game.v1.lifecycle_pb2 import CreateGameRequest
+from loremesh.game.v1.turns_pb2 import BeginTurnRequest, CancelTurnRequest, CommitTurnRequest
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -54,21 +56,21 @@ class Table:
         self.games = game_service_pb2_grpc.GameServiceStub(grpc.insecure_channel(server))
         self.model = model
         self.history: Chat = []
-        new = api.CreateGameRequest(ruleset_id="sample/lantern-road", world_id="sample-world", request_id=new_id())
+        new = CreateGameRequest(ruleset_id="sample/lantern-road", world_id="sample-world", request_id=new_id())
         self.game_id = call(self.games.CreateGame, new).game.id
 
-    def play(self, message: str) -> game_pb2.Turn:
+    def play(self, message: str) -> Turn:
         # An exclusive draft keeps others from changing the game while the model writes.
-        begin = api.BeginTurnRequest(game_id=self.game_id, message=message, exclusive=True, request_id=new_id())
+        begin = BeginTurnRequest(game_id=self.game_id, message=message, exclusive=True, request_id=new_id())
         draft = call(self.games.BeginTurn, begin)
         standing = {"role": "system", "content": draft.prompt.standing}
         now = {"role": "user", "content": f"{message}\n\n{draft.prompt.turn}"}
         try:
             reply = self.model([standing, *self.history[-REMEMBERED_MESSAGES:], now])
         except BaseException:
-            call(self.games.CancelTurn, api.CancelTurnRequest(game_id=self.game_id, turn_token=draft.turn_token))
+            call(self.games.CancelTurn, CancelTurnRequest(game_id=self.game_id, turn_token=draft.turn_token))
             raise
-        commit = api.CommitTurnRequest(game_id=self.game_id, turn_token=draft.turn_token, reply=reply)
+        commit = CommitTurnRequest(game_id=self.game_id, turn_token=draft.turn_token, reply=reply)
         turn = call(self.games.CommitTurn, commit).turn
         # The model remembers its reply with each tag answered.
         self.history += [{"role": "user", "content": message}, {"role": "assistant", "content": turn.reply}]

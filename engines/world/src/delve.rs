@@ -1,6 +1,6 @@
 //! Opening and leaving the map of a dungeon, a cave or a station.
 //!
-//! The state holds what a map is laid out from, and never its cells.
+//! The state holds what a map is laid out from, and never its cells: the game's generator is frozen.
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_proto::turn::v1 as turn;
@@ -15,7 +15,7 @@ use crate::site_map::{Area, Look, SiteMap, Size};
 use crate::travel::impossible;
 use crate::world::{Located, name_key};
 
-/// A map entered longer ago has the same rooms still, but forgets its look and what was explored.
+/// A map entered longer ago forgets its look, its size and what was explored.
 const MOST_VISITED: usize = 64;
 
 impl<'a> Scene<'a> {
@@ -103,9 +103,12 @@ impl<'a> Scene<'a> {
         let map = match (self.open_hand_map(), self.visit()) {
             (Some(drawn), _) => SiteMap::by_hand(drawn, &open.name, look_of(&open.look)),
             (None, Some(visit)) => self.lay_out(visit),
-            (None, None) => {
-                SiteMap::generate(self.seed, &open.name, look_of(&open.look), Size::default())
-            }
+            (None, None) => self.map_generator.lay_out(
+                self.seed,
+                &open.name,
+                look_of(&open.look),
+                Size::default(),
+            ),
         };
         let at = open.at.map(Cell::from).filter(|at| map.area_at(*at).is_some());
         let at = at.unwrap_or(map.way_out);
@@ -164,7 +167,7 @@ impl<'a> Scene<'a> {
 
     fn lay_out(&self, visit: &VisitedMap) -> SiteMap {
         let size = visit.size.parse().unwrap_or_default();
-        SiteMap::generate(self.seed, &visit.name, look_of(&visit.look), size)
+        self.map_generator.lay_out(self.seed, &visit.name, look_of(&visit.look), size)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::living::standing_word;
 use crate::market::Sizes;
 use crate::morale::Morale;
 use crate::setting::{Setting, StoryOutline};
+use crate::site_map::Generator;
 use crate::weather::{Biome, Climate, Weather};
 use crate::world::{Located, World};
 
@@ -35,6 +36,7 @@ pub struct Scene<'a> {
     pub visited: Vec<VisitedMap>,
     pub scene_maps: Vec<SceneMap>,
     pub changes: Changes,
+    pub map_generator: Generator,
 }
 
 impl<'a> Scene<'a> {
@@ -48,7 +50,7 @@ impl<'a> Scene<'a> {
             seed,
             ..WorldState::default()
         };
-        let mut scene = Self::of(setting, market, state, Weather::default());
+        let mut scene = Self::of(setting, market, state, Weather::default(), Generator::NEWEST);
         scene.hold_as_briefed();
         scene.inherit_feuds();
         scene.roll_weather(&mut Roller::new(seed, "first weather"));
@@ -64,7 +66,9 @@ impl<'a> Scene<'a> {
         let damaged =
             || Fault::new(Code::DamagedData, "the stored world state has no readable weather");
         let weather = state.weather.as_ref().and_then(Weather::restore).ok_or_else(damaged)?;
-        let mut scene = Self::of(setting, market, state, weather);
+        let newer = || Fault::new(Code::NewerFormat, "a newer build laid out this game's maps");
+        let generator = Generator::from_repr(state.map_generator).ok_or_else(newer)?;
+        let mut scene = Self::of(setting, market, state, weather, generator);
         // The world may have been edited since the state was stored.
         scene.leave_removed_places();
         scene.follow_hand_map();
@@ -76,6 +80,7 @@ impl<'a> Scene<'a> {
         market: &'a [MarketSize],
         state: WorldState,
         weather: Weather,
+        map_generator: Generator,
     ) -> Self {
         let Setting { world, story } = setting;
         Self {
@@ -94,6 +99,7 @@ impl<'a> Scene<'a> {
             visited: state.visited,
             scene_maps: state.scene_maps,
             changes: state.changes.unwrap_or_default(),
+            map_generator,
         }
     }
 
@@ -111,6 +117,7 @@ impl<'a> Scene<'a> {
             visited: self.visited,
             scene_maps: self.scene_maps,
             changes: Some(self.changes),
+            map_generator: self.map_generator as u32,
         };
         state::encode(STATE_FORMAT, &state)
     }

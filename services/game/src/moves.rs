@@ -21,6 +21,11 @@ impl Moved {
         Self { game: GameRow { head: entry.id, ..game.next() }, entry, parent_hashes: None }
     }
 
+    /// Nowhere: the head stays, and `game` has been edited.
+    pub fn in_place(game: GameRow, entry: Entry) -> Self {
+        Self { game, entry, parent_hashes: None }
+    }
+
     /// To a new entry after `parent`, such as a walk or a purchase.
     pub fn to_child(parent: Position, states: States, carry: Carry) -> Self {
         let lineage = parent.child_lineage();

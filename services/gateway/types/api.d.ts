@@ -118,7 +118,7 @@ declare namespace Api {
   }
   namespace catalog {
     type AddIndexRequest = { url: string };
-    type AddIndexResponse = { packages: number; notes: catalog.IndexNote[] };
+    type AddIndexResponse = { packageCount: number; notes: catalog.IndexNote[] };
     type CheckFileRequest = { name: string; content: string; beside: Record<string, string>; worldId: string; rulesetId: string };
     type CheckFileResponse = { kind: string; problems: catalog.Problem[]; neededLevel: string; neededFor: string };
     type ChooseTilePackRequest = { family: string; packId: string };
@@ -127,7 +127,7 @@ declare namespace Api {
     type CreateKeyResponse = { secret: string; key?: catalog.Key };
     type DeclineUpdateRequest = { id: string; version: string };
     type DeclineUpdateResponse = Record<string, never>;
-    type Document = { id: string; kind: string; name: string; version: number; layers: rules.LayerInfo[]; hasStory: boolean; sample: boolean; mapPackId: string; packageId: string; script?: rules.Script };
+    type Document = { id: string; kind: string; name: string; version: number; layers: rules.LayerInfo[]; hasStory: boolean; sample: boolean; mapPackId: string; packageId: string; locale?: rules.Locale };
     type DownloadDocumentRequest = { id: string; version: number };
     type DownloadDocumentResponse = { name: string; chunk: string };
     type DrawWorldRequest = { worldId: string };
@@ -136,7 +136,7 @@ declare namespace Api {
     type ExportDocumentResponse = { name: string; content: string };
     type GenerateWorldRequest = { kit?: catalog.KitChoice; seed: number; briefJson: string; strict: boolean; name: string; dryRun: boolean };
     type GenerateWorldResponse = { id: string; name: string; notes: catalog.Problem[] };
-    type GetBriefPromptRequest = { kit?: catalog.KitChoice; wish: string; rulesetId: string; rulesetVersion: number; layers: string[] };
+    type GetBriefPromptRequest = { kit?: catalog.KitChoice; premise: string; rulesetId: string; rulesetVersion: number; layers: string[] };
     type GetBriefPromptResponse = { prompt: string; worldGuidance: string };
     type GetCallerRequest = Record<string, never>;
     type GetCallerResponse = { tenant: string; role: access.Role; gameId: string; member: string; keyId: string };
@@ -149,7 +149,7 @@ declare namespace Api {
     type GetMapPackRequest = { id: string; version: number };
     type GetMapPackResponse = { pack?: catalog.MapPack };
     type GetStringsRequest = { rulesetId: string; version: number; language: string };
-    type GetStringsResponse = { script?: rules.Script; strings: Record<string, string> };
+    type GetStringsResponse = { locale?: rules.Locale; strings: Record<string, string> };
     type GetTilePackRequest = { family: string; builtIn: boolean };
     type GetTilePackResponse = { choice?: catalog.TileChoice; content: string };
     type GetWorldStoryRequest = { worldId: string };
@@ -177,7 +177,7 @@ declare namespace Api {
     type ListStarterKitsResponse = { kits: catalog.StarterKit[] };
     type ListTileChoicesRequest = Record<string, never>;
     type ListTileChoicesResponse = { choices: catalog.TileChoice[] };
-    type Listing = { id: string; version: string; name: string; description: string; indexUrl: string; sha256: string; bytes: string; languages: string[]; iconUrl: string; documentationUrl: string; installedVersion: string; obstacle: string };
+    type Listing = { id: string; version: string; name: string; description: string; indexUrl: string; sha256: string; sizeBytes: string; languages: string[]; iconUrl: string; documentationUrl: string; installedVersion: string; obstacle: string };
     type MapPack = { id: string; version: number; name: string; description: string; capabilityApi: string; worldIds: string[]; rulesetId: string; rulesetVersion: number; media?: catalog.Media };
     type Media = { people: Record<string, catalog.Likeness>; backgrounds: Record<string, catalog.MediaFile>; music: Record<string, catalog.Track> };
     type MediaFile = { digest: string; mediaType: string; sizeBytes: number };
@@ -205,7 +205,7 @@ declare namespace Api {
     type TileChoice = { family: string; packId: string; packName: string };
     type Track = { file?: catalog.MediaFile; places: string[] };
     type TranslateTextsRequest = { rulesetId: string; version: number; language: string; texts: string[] };
-    type TranslateTextsResponse = { script?: rules.Script; texts: string[] };
+    type TranslateTextsResponse = { locale?: rules.Locale; texts: string[] };
     type UninstallPackageRequest = { id: string };
     type UninstallPackageResponse = Record<string, never>;
     type UploadFileRequest = { file?: catalog.ImportFileRequest; totalBytes: string; chunk: string };
@@ -252,13 +252,13 @@ declare namespace Api {
     type GenerateSceneMapRequest = { gameId: string; order?: world.SceneMapOrder; requestId: string };
     type GenerateSceneMapResponse = { game?: game.Game };
     type GetFightRequest = { gameId: string; language: string };
-    type GetFightResponse = { fight?: rules.Fight; script?: rules.Script };
+    type GetFightResponse = { fight?: rules.Fight; locale?: rules.Locale };
     type GetGameRequest = { gameId: string };
     type GetGameResponse = { game?: game.Game };
     type GetMapRequest = { gameId: string; gmView: boolean };
     type GetMapResponse = { map?: world.MapView };
     type GetMarketRequest = { gameId: string; who: string; language: string };
-    type GetMarketResponse = { market?: rules.Market; script?: rules.Script };
+    type GetMarketResponse = { market?: rules.Market; locale?: rules.Locale };
     type GetMediaFileRequest = { gameId: string; digest: string };
     type GetMediaFileResponse = { mediaType: string; content: string };
     type GetMediaRequest = { gameId: string };
@@ -268,7 +268,7 @@ declare namespace Api {
     type GetOverworldRequest = { gameId: string; gmView: boolean };
     type GetOverworldResponse = { overworld?: world.OverworldView };
     type GetPartyRequest = { gameId: string; language: string; withLayout: boolean };
-    type GetPartyResponse = { members: rules.Member[]; labels: Record<string, string>; script?: rules.Script; layoutJson: string };
+    type GetPartyResponse = { members: rules.Member[]; labels: Record<string, string>; locale?: rules.Locale; layoutJson: string };
     type GetStoryRequest = { gameId: string };
     type GetStoryResponse = { storyJson: string };
     type GetTownRequest = { gameId: string };
@@ -282,7 +282,7 @@ declare namespace Api {
     type LeaveMapRequest = { gameId: string; requestId: string };
     type LeaveMapResponse = { game?: game.Game };
     type ListCatalogEntriesRequest = { gameId: string; catalog: string; pageSize: number; pageToken: string; language: string };
-    type ListCatalogEntriesResponse = { catalogs: rules.CatalogInfo[]; entries: rules.CatalogEntry[]; nextPageToken: string; script?: rules.Script };
+    type ListCatalogEntriesResponse = { catalogs: rules.CatalogInfo[]; entries: rules.CatalogEntry[]; nextPageToken: string; locale?: rules.Locale };
     type ListCheckpointsRequest = { gameId: string; pageSize: number; pageToken: string };
     type ListCheckpointsResponse = { checkpoints: game.Checkpoint[]; nextPageToken: string };
     type ListGamesRequest = { pageSize: number; pageToken: string };
@@ -330,11 +330,11 @@ declare namespace Api {
     type SetClockResponse = { game?: game.Game };
     type Setup = { rulesetId: string; rulesetVersion: number; layers: string[]; worldId: string; test: boolean };
     type StartFightRequest = { gameId: string; creatures: string[]; battlefield: string; dice: number[]; language: string; requestId: string };
-    type StartFightResponse = { game?: game.Game; fight?: rules.Fight; script?: rules.Script };
+    type StartFightResponse = { game?: game.Game; fight?: rules.Fight; locale?: rules.Locale };
     type StartNextSessionRequest = { gameId: string; requestId: string };
     type StartNextSessionResponse = { game?: game.Game };
     type StepFightRequest = { gameId: string; damage?: game.Blow; heal?: game.Healing; call?: game.Summons; breakProp?: string; useItem?: game.ItemUse; nextRound?: boolean; nextTurn?: boolean; resist?: string; condition?: game.ConditionChange; join?: game.Reinforcements; defeat?: string; outcome?: string; dice: number[]; language: string; requestId: string };
-    type StepFightResponse = { game?: game.Game; fight?: rules.Fight; lines: turn.FightLine[]; script?: rules.Script };
+    type StepFightResponse = { game?: game.Game; fight?: rules.Fight; lines: turn.FightLine[]; locale?: rules.Locale };
     type StopTurnRequest = { gameId: string };
     type StopTurnResponse = { stopped: boolean };
     type Summons = { action: string; by: string };
@@ -368,7 +368,7 @@ declare namespace Api {
     type Coins = { count: string; label: string };
     type DeathSaves = { successes: number; successesNeeded: number; failures: number; failuresToDie: number };
     type DiffLayersRequest = { rulesetId: string; rulesetVersion: number; layers: string[]; language: string };
-    type DiffLayersResponse = { diff?: rules.LayerDiff; script?: rules.Script };
+    type DiffLayersResponse = { diff?: rules.LayerDiff; locale?: rules.Locale };
     type Difficulty = { label: string; value: number };
     type Fight = { id: string; name: string; round: number; fighters: rules.Fighter[]; turnOrder: number[]; acting: number; board?: turn.Board; heldGround: string; log: turn.FightLine[]; outcome: string };
     type Fighter = { name: string; label: string; foe: boolean; status: string; health?: number; maxHealth?: number; defense?: number; initiative: number; conditions: string[]; legendaryResistance: number; maxLegendaryResistance: number; creature: string; actions: rules.FoeAction[]; deathSaves?: rules.DeathSaves };
@@ -376,8 +376,9 @@ declare namespace Api {
     type LayerDiff = { applied: string[]; skipped: string[]; guidance: string; worldGuidance: string; fields: rules.NarrowedField[]; difficultyLadder: rules.Difficulty[]; hiddenEntries: rules.Affected[]; removedCoins: rules.Affected[]; prices: rules.RestatedPrice[]; removedSellers: rules.Affected[]; unsoldItems: rules.Affected[]; replacedLootTables: rules.Affected[] };
     type LayerInfo = { id: string; label: string; summary: string; conflicts: string[] };
     type ListLayersRequest = { rulesetId: string; rulesetVersion: number; language: string };
-    type ListLayersResponse = { layers: rules.LayerInfo[]; script?: rules.Script };
+    type ListLayersResponse = { layers: rules.LayerInfo[]; locale?: rules.Locale };
     type Load = { weight: number; unit: string; encumberedAbove: number; limit?: number; encumbered: boolean };
+    type Locale = { language: string; direction: string };
     type Market = { size: string; sizeLabel: string; day: number; sellers: rules.Seller[]; purse?: rules.Money; bids: rules.Bid[] };
     type Member = { name: string; sheet?: rules.SheetView; bag: rules.Stack[]; bagTotals?: rules.BagTotals; notes: string[] };
     type MemberUpgrade = { before?: rules.Member; after?: rules.Member };
@@ -386,7 +387,6 @@ declare namespace Api {
     type NewMember = { name: string; sheetJson: string; liveJson: string; bag: Record<string, number>; worn: string[] };
     type PoolView = { value: number; max: number; temp: number };
     type RestatedPrice = { ref: string; label: string; before: string; after: string };
-    type Script = { language: string; direction: string };
     type Seller = { id: string; label: string; only: string; willing: boolean; wares: rules.Ware[]; stock: rules.Ware[] };
     type SheetEdit = { who: string; sheetJson: string; buildPatchJson: string; pick: string[] };
     type SheetView = { sheetJson: string; liveJson: string; abilityMods: Record<string, number>; skills: Record<string, number>; saves: Record<string, number>; derived: Record<string, number>; pools: Record<string, rules.PoolView>; tracks: Record<string, number>; conditions: string[]; states: Record<string, string> };

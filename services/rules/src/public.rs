@@ -30,8 +30,8 @@ impl Rulesets {
         let ruleset = (request.ruleset_id.as_str(), request.ruleset_version);
         let pin = self.pin(ruleset, Vec::new()).await?;
         let mut layers = layers::infos(&self.book(&pin).await?.rules().layers);
-        let script = self.translator.translate(&mut layers, ruleset, &request.language).await?;
-        Ok(ListLayersResponse { layers, script: Some(script) })
+        let locale = self.translator.translate(&mut layers, ruleset, &request.language).await?;
+        Ok(ListLayersResponse { layers, locale: Some(locale) })
     }
 
     async fn diff_layers(&self, request: DiffLayersRequest) -> Result<DiffLayersResponse> {
@@ -40,8 +40,8 @@ impl Rulesets {
         let bare = RulesetPin { digest: pin.digest.clone(), ..RulesetPin::default() };
         let (base, layered) = tokio::try_join!(self.book(&bare), self.book(&pin))?;
         let mut diff = off_thread(move || layers::diff(&base, &layered)).await?;
-        let script = self.translator.translate(&mut diff, ruleset, &request.language).await?;
-        Ok(DiffLayersResponse { diff: Some(diff), script: Some(script) })
+        let locale = self.translator.translate(&mut diff, ruleset, &request.language).await?;
+        Ok(DiffLayersResponse { diff: Some(diff), locale: Some(locale) })
     }
 
     /// Pins a ruleset and its layers as a new game would, and as strictly.

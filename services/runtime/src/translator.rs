@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use loremesh_diagnostics::Code;
 use loremesh_proto::catalog::v1::TranslateTextsRequest;
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
-use loremesh_proto::rules::v1::Script;
+use loremesh_proto::rules::v1::Locale;
 use loremesh_proto::shown::Shown;
 
 use crate::limits::MESSAGE_BYTES;
@@ -30,7 +30,7 @@ impl Translator {
         view: &mut impl Shown,
         (ruleset_id, version): (&str, u32),
         language: &str,
-    ) -> Result<Script> {
+    ) -> Result<Locale> {
         let mut texts = Vec::new();
         view.gather(&mut texts);
         if language != "en" && !ruleset_id.is_empty() {
@@ -56,9 +56,9 @@ impl Translator {
                     }
                 }
                 view.compose();
-                return Ok(answer.script.unwrap_or_default());
+                return Ok(answer.locale.unwrap_or_default());
             }
         }
-        Ok(Script { language: String::new(), direction: "ltr".into() })
+        Ok(Locale { language: String::new(), direction: "ltr".into() })
     }
 }

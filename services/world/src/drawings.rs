@@ -29,7 +29,7 @@ impl Drawings {
         Self { catalog: ContentServiceClient::new(catalog), contents, drawn: Cache::default() }
     }
 
-    pub async fn draw(&self, world: &World, shown: &ShowResponse, season: &str) -> Result<Drawing> {
+    pub async fn draw(&self, world: &World, shown: &ShowResponse) -> Result<Drawing> {
         let kit = &world.snapshot().kit;
         let wanted = FindTilesRequest {
             family: family_id(kit).unwrap_or_default().to_owned(),
@@ -39,7 +39,7 @@ impl Drawings {
             scene: Scene::of(world.snapshot(), shown)?,
             family: wanted.family.clone(),
             pack_digest: self.catalog.clone().find_tiles(wanted).await?.into_inner().digest,
-            season: season.to_owned(),
+            season: shown.season.clone(),
         };
         let (key, family) = (order.clone(), family(kit));
         let draw = async {

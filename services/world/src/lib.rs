@@ -126,15 +126,9 @@ impl Worlds {
     async fn draw(&self, request: DrawRequest) -> Result<DrawResponse> {
         let map = request.map.unwrap_or_default();
         let world = self.world(&map.world_digest).await?;
-        let describe = DescribeRequest {
-            world_digest: map.world_digest.clone(),
-            story_digest: map.story_digest.clone(),
-            state: map.state.clone(),
-        };
-        let season = self.describe(describe).await?.view.unwrap_or_default().season;
         let shown = self.show(map).await?;
         let drawing = match world {
-            Some(world) => Some(self.drawings.draw(&world, &shown, &season).await?),
+            Some(world) => Some(self.drawings.draw(&world, &shown).await?),
             None => None,
         };
         Ok(DrawResponse { drawing })

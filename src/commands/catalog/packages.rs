@@ -105,8 +105,8 @@ async fn index(client: &mut Packages, command: IndexCommand) -> Result<()> {
         IndexCommand::Add { url } => {
             let added = ask(client.add_index(AddIndexRequest { url: url.clone() })).await?;
             show_notes(&added.notes);
-            let plural = if added.packages == 1 { "" } else { "s" };
-            print(format!("added {url}, which lists {} ruleset{plural}", added.packages))
+            let plural = if added.package_count == 1 { "" } else { "s" };
+            print(format!("added {url}, which lists {} ruleset{plural}", added.package_count))
         }
         IndexCommand::List => {
             ask(client.list_indexes(ListIndexesRequest {})).await?.urls.iter().try_for_each(print)

@@ -18,7 +18,7 @@ use crate::sheet::{Sheet, read_given};
 
 const EDIT_FORMAT: u64 = 1;
 
-/// Checks a change against the party as it stands, and answers with the edit to store.
+/// Checks a change against the party as it stands and applies it, and answers with the edit to store.
 pub fn edit_party(
     book: Option<&Rulebook>,
     request: EditPartyRequest,
@@ -34,7 +34,8 @@ pub fn edit_party(
     let who = edit.who.clone();
     party.absorb(book, edit)?;
     let member = party.place_of(&who).and_then(|place| party.members.get(place));
-    Ok(EditPartyResponse { edit: stored, member: member.map(|member| member.view(book)) })
+    let member = member.map(|member| member.view(book));
+    Ok(EditPartyResponse { edit: stored, member, absorbed: Some(party.absorbed(book)) })
 }
 
 /// Applies stored edits in order. None can be refused, since any state may meet them: one whose
@@ -44,7 +45,7 @@ pub fn absorb(book: Option<&Rulebook>, request: AbsorbRequest) -> Result<AbsorbR
     for edit in &request.edits {
         party.absorb(book, state::decode(EDIT_FORMAT, edit)?)?;
     }
-    Ok(AbsorbResponse { party: Some(party.facts(book)), state: party.store() })
+    Ok(party.absorbed(book))
 }
 
 pub(super) fn with_sheets(book: Option<&Rulebook>) -> Result<&Rulebook, Fault> {
@@ -60,6 +61,10 @@ impl Party {
     pub(super) fn named(&self, who: &str) -> Result<&Member, Fault> {
         let found = self.find(Some(who.trim()).filter(|who| !who.is_empty()));
         found.and_then(|place| self.member(place)).map_err(|refusal| invalid(refusal.note()))
+    }
+
+    fn absorbed(self, book: Option<&Rulebook>) -> AbsorbResponse {
+        AbsorbResponse { party: Some(self.facts(book)), state: self.store() }
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {

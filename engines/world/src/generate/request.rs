@@ -5,8 +5,8 @@ use loremesh_text::one_line;
 use super::Extent;
 use crate::file::kit::{Entry, Kit};
 
-/// `wish` is what the players want of the world, and `guidance` what their ruleset asks of one.
-pub fn brief_request(kit: &Kit, wish: &str, guidance: &str) -> String {
+/// `premise` is what the players want of the world, and `guidance` what their ruleset asks of one.
+pub fn brief_request(kit: &Kit, premise: &str, guidance: &str) -> String {
     let deepest = kit.deepest_in_brief().unwrap_or_default();
     let layers: Vec<_> =
         kit.layers.iter().take(deepest + 1).map(|layer| layer.id.as_str()).collect();
@@ -19,7 +19,7 @@ pub fn brief_request(kit: &Kit, wish: &str, guidance: &str) -> String {
          places that you leave out.\n\nSetting: {}. {}\n",
         kit.label, kit.summary
     );
-    for (heading, text) in [("The players want", wish), ("The rules ask", guidance)] {
+    for (heading, text) in [("The players want", premise), ("The rules ask", guidance)] {
         if !text.trim().is_empty() {
             request += &format!("{heading}: {}\n", one_line(text));
         }

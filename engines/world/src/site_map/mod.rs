@@ -1,23 +1,15 @@
 //! The map of a dungeon, a cave or a station: drawn by an author, or generated from its name.
 
-mod canvas;
-mod caves;
-mod furnish;
+mod first;
 mod look;
-mod plan;
-mod rooms;
-mod themes;
 
-use loremesh_dice::Roller;
 use pathfinding::prelude::astar;
 
-use self::canvas::Canvas;
 pub use self::look::{Look, Words};
-use self::plan::Plan;
 use crate::World;
 use crate::file::grid::{Cell, Grid};
 use crate::file::hand_map::HandMap;
-use crate::world::{Located, name_key};
+use crate::world::Located;
 
 /// The kind of prop that is the way out: stairs, a ladder or a hatch.
 pub const WAY_OUT: u8 = 5;
@@ -85,18 +77,28 @@ pub enum Size {
     Large,
 }
 
-impl SiteMap {
-    /// The map called `name` in the game with this seed. The name's case makes no difference.
-    pub fn generate(game_seed: u64, name: &str, look: Look, size: Size) -> Self {
-        let mut roller = Roller::new(game_seed, &format!("map {}", name_key(name)));
-        let plan = Plan::new(size, look, &mut roller);
-        let mut canvas = Canvas::new(plan.width, plan.height);
-        if look.is_cave() {
-            caves::dig(&mut canvas, &plan, &mut roller);
-        } else {
-            rooms::build(&mut canvas, &plan, look, &mut roller);
+/// A way of laying maps out. A game stores its number and keeps it for good.
+#[derive(Debug, Clone, Copy, strum::FromRepr)]
+#[repr(u32)]
+pub(crate) enum Generator {
+    First = 0,
+}
+
+impl Generator {
+    /// The one that a new game gets.
+    pub const NEWEST: Self = Self::First;
+
+    pub fn lay_out(self, game_seed: u64, name: &str, look: Look, size: Size) -> SiteMap {
+        match self {
+            Self::First => first::lay_out(game_seed, name, look, size),
         }
-        furnish::finish(canvas, &plan, name, look, &mut roller)
+    }
+}
+
+impl SiteMap {
+    /// The map called `name` in a new game with this seed. The name's case makes no difference.
+    pub fn generate(game_seed: u64, name: &str, look: Look, size: Size) -> Self {
+        Generator::NEWEST.lay_out(game_seed, name, look, size)
     }
 
     pub(crate) fn by_hand(map: &HandMap, name: &str, look: Look) -> Self {
@@ -138,7 +140,7 @@ impl SiteMap {
 }
 
 impl World {
-    /// What going down at a place opens in the game with this seed: its hand map, else the map
+    /// What going down at a place opens in a new game with this seed: its hand map, else the map
     /// that its name calls for. `None` if there is no such place, or nothing to go down into.
     pub fn site_map(&self, place_id: &str, game_seed: u64) -> Option<SiteMap> {
         let here = self.place(place_id)?;

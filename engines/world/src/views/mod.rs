@@ -17,7 +17,7 @@ pub fn show<'a>(
     request: ShowRequest,
 ) -> Result<ShowResponse, Fault> {
     let scene = Scene::load(setting.into(), &[], &request.state)?;
-    let mut shown = ShowResponse::default();
+    let mut shown = ShowResponse { season: scene.season().to_string(), ..ShowResponse::default() };
     match request.subject() {
         Subject::Overworld => shown.overworld = Some(overworld::view(&scene, request.gm_view)?),
         Subject::Town => shown.town = Some(town::view(&scene)?),

@@ -31,8 +31,8 @@ impl Catalog {
         }
         let (index, warnings) = self.read_index(&url).await?;
         self.store.add_index(&url).await?;
-        let packages = newest(&index).len().try_into().unwrap_or(u32::MAX);
-        Ok(AddIndexResponse { packages, notes: notes(&[(url, Ok((index, warnings)))].into()) })
+        let package_count = newest(&index).len().try_into().unwrap_or(u32::MAX);
+        Ok(AddIndexResponse { package_count, notes: notes(&[(url, Ok((index, warnings)))].into()) })
     }
 
     pub(crate) async fn list_indexes(&self, _: ListIndexesRequest) -> Result<ListIndexesResponse> {
@@ -118,7 +118,7 @@ pub(super) fn listing(index_url: &str, entry: &Entry, reader: &Language) -> List
         description: description.to_owned(),
         index_url: index_url.to_owned(),
         sha256: entry.artifact.sha256.clone(),
-        bytes: entry.artifact.bytes,
+        size_bytes: entry.artifact.bytes,
         languages: entry.locales.keys().map(Language::to_string).collect(),
         icon_url: entry.icon_url.clone().unwrap_or_default(),
         documentation_url: entry.documentation_url.clone().unwrap_or_default(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use loremesh_diagnostics::Code;
 use loremesh_packages_engine::{Direction, Glossary, Language, Translation};
 use loremesh_proto::catalog::v1::*;
-use loremesh_proto::rules::v1::Script;
+use loremesh_proto::rules::v1::Locale;
 use loremesh_runtime::{Error, Result, off_thread};
 
 use crate::store::Readers;
@@ -43,7 +43,7 @@ impl Catalog {
         let glossary = self.glossary(&ruleset.card, &reader).await?;
         off_thread(move || {
             let pairs = glossary.0.iter().rev().flat_map(|it| it.ruleset.clone());
-            GetStringsResponse { script: Some(script(&glossary)), strings: pairs.collect() }
+            GetStringsResponse { locale: Some(locale(&glossary)), strings: pairs.collect() }
         })
         .await
     }
@@ -55,9 +55,9 @@ impl Catalog {
         let reader = self.reader(&request.language).await?;
         let ruleset = self.find(&request.ruleset_id, request.version, Kind::Ruleset).await?;
         let glossary = self.glossary(&ruleset.card, &reader).await?;
-        let script = Some(script(&glossary));
+        let locale = Some(locale(&glossary));
         let texts = off_thread(move || glossary.translate_all(&request.texts)).await??;
-        Ok(TranslateTextsResponse { script, texts })
+        Ok(TranslateTextsResponse { locale, texts })
     }
 
     /// The language that a read names, or else the library's.
@@ -80,7 +80,7 @@ impl Catalog {
             for text in layers.chain([&mut card.name]) {
                 *text = glossary.translate(text);
             }
-            card.script = Some(script(&glossary));
+            card.locale = Some(locale(&glossary));
         }
         Ok(())
     }
@@ -109,9 +109,9 @@ impl Catalog {
     }
 }
 
-fn script(glossary: &Glossary) -> Script {
+fn locale(glossary: &Glossary) -> Locale {
     let best = glossary.0.first();
-    Script {
+    Locale {
         language: best.map(|it| it.language().to_string()).unwrap_or_default(),
         direction: best.map_or(Direction::Ltr, |it| it.direction()).as_str().to_owned(),
     }

@@ -10,7 +10,7 @@ use loremesh_world_engine::{self as world, CheckedKit, NewWorld, STARTER_KITS, S
 use super::Shelf;
 use crate::{Catalog, Kind};
 
-const LONGEST_WISH: usize = 4000;
+const LONGEST_PREMISE: usize = 4000;
 
 impl Catalog {
     pub(crate) async fn list_starter_kits(
@@ -37,17 +37,17 @@ impl Catalog {
         &self,
         request: GetBriefPromptRequest,
     ) -> Result<GetBriefPromptResponse> {
-        let GetBriefPromptRequest { kit, wish, ruleset_id, ruleset_version, layers } = request;
-        if loremesh_text::length(&wish) > LONGEST_WISH {
+        let GetBriefPromptRequest { kit, premise, ruleset_id, ruleset_version, layers } = request;
+        if loremesh_text::length(&premise) > LONGEST_PREMISE {
             return Err(Error::new(
                 Code::Limit,
-                format!("a wish may have {LONGEST_WISH} characters at most"),
+                format!("a premise may have {LONGEST_PREMISE} characters at most"),
             ));
         }
         let setup = PinSetupRequest { ruleset_id, ruleset_version, layers, ..Default::default() };
         let world_guidance = self.world_guidance(setup).await?;
         let (kit, _) = off_thread(move || chosen_kit(kit)).await??;
-        let prompt = world::brief_request(&kit.kit, &wish, &world_guidance);
+        let prompt = world::brief_request(&kit.kit, &premise, &world_guidance);
         Ok(GetBriefPromptResponse { prompt, world_guidance })
     }
 

@@ -4,7 +4,7 @@ use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::step_fight_request::Step;
 use loremesh_proto::game::v1::*;
 use loremesh_proto::limits::MOST_FOES;
-use loremesh_proto::rules::v1::{DescribeFightRequest, Fight, Script};
+use loremesh_proto::rules::v1::{DescribeFightRequest, Fight, Locale};
 use loremesh_proto::turn::v1::{Board, Command, Origin, Record, segment};
 use loremesh_runtime::{Error, Result};
 
@@ -25,8 +25,8 @@ impl Games {
     pub(crate) async fn get_fight(&self, request: GetFightRequest) -> Result<GetFightResponse> {
         let Position { game, entry, .. } =
             self.store.head(&GameKey::named(&request.game_id)?).await?;
-        let (fight, script) = self.show_fight(&game, &entry, &request.language).await?;
-        Ok(GetFightResponse { fight, script })
+        let (fight, locale) = self.show_fight(&game, &entry, &request.language).await?;
+        Ok(GetFightResponse { fight, locale })
     }
 
     pub(crate) async fn start_fight(
@@ -38,10 +38,10 @@ impl Games {
         let key = GameKey::named(game_id)?;
         let once = Once::new(&key, "start fight", request_id, &request)?;
         let command = roster("start", creatures)?.with("battlefield", battlefield);
-        let respond = |StepFightResponse { game, fight, script, .. }| StartFightResponse {
+        let respond = |StepFightResponse { game, fight, locale, .. }| StartFightResponse {
             game,
             fight,
-            script,
+            locale,
         };
         self.take_step(&key, &once, Order { command, dice, language }, respond).await
     }
@@ -70,12 +70,12 @@ impl Games {
             let Stepped { states, carry, records } =
                 Route::step(&self.evaluators, &parent, command, dice.to_vec()).await?;
             let moved = Moved::to_child(parent, states, carry);
-            let (fight, script) = self.show_fight(&moved.game, &moved.entry, language).await?;
+            let (fight, locale) = self.show_fight(&moved.game, &moved.entry, language).await?;
             let log = fight.as_ref().map(|fight| fight.log.as_slice()).unwrap_or_default();
             let written = records.iter().map(lines_written).sum();
             let lines = log.iter().skip(log.len().saturating_sub(written)).cloned().collect();
             self.store_move(moved, once, |game| {
-                respond(StepFightResponse { game, fight, lines, script })
+                respond(StepFightResponse { game, fight, lines, locale })
             })
             .await
         };
@@ -88,7 +88,7 @@ impl Games {
         game: &GameRow,
         entry: &Entry,
         language: &str,
-    ) -> Result<(Option<Fight>, Option<Script>)> {
+    ) -> Result<(Option<Fight>, Option<Locale>)> {
         let describe = DescribeFightRequest {
             ruleset: game.setup.ruleset.clone(),
             state: entry.states.rules.clone(),
@@ -100,8 +100,8 @@ impl Games {
                 *board = Board { props: std::mem::take(&mut board.props), ..painted };
             }
         }
-        let script = self.translate(&mut fight, game.setup.shown.clone(), language).await?;
-        Ok((fight, script))
+        let locale = self.translate(&mut fight, game.setup.shown.clone(), language).await?;
+        Ok((fight, locale))
     }
 }
 

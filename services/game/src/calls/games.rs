@@ -131,8 +131,8 @@ impl Games {
         };
         let rules::v1::DescribeResponse { members, labels, layout_json } =
             self.evaluators.rules().describe(describe).await?.into_inner();
-        let mut party = GetPartyResponse { members, labels, layout_json, script: None };
-        party.script = self.translate(&mut party, game.setup.shown, &request.language).await?;
+        let mut party = GetPartyResponse { members, labels, layout_json, locale: None };
+        party.locale = self.translate(&mut party, game.setup.shown, &request.language).await?;
         Ok(party)
     }
 
@@ -142,7 +142,7 @@ impl Games {
         view: &mut impl Shown,
         setup: Option<Setup>,
         language: &str,
-    ) -> Result<Option<rules::v1::Script>> {
+    ) -> Result<Option<rules::v1::Locale>> {
         let Setup { ruleset_id, ruleset_version, .. } = setup.unwrap_or_default();
         self.translator.translate(view, (&ruleset_id, ruleset_version), language).await.map(Some)
     }

@@ -56,8 +56,10 @@ impl Games {
                 state: head.entry.states.rules.clone(),
                 change: Some(wanted),
             };
-            let edited = self.evaluators.rules().edit_party(request).await?.into_inner();
-            self.append_edit(head, edited.edit, once, |game| respond(game, edited.member)).await
+            let rules::EditPartyResponse { edit, member, absorbed } =
+                self.evaluators.rules().edit_party(request).await?.into_inner();
+            let absorbed = absorbed.ok_or_else(|| Error::internal("the rules gave no state"))?;
+            self.append_edit(head, &edit, absorbed, once, |game| respond(game, member)).await
         };
         self.store.once(once, attempt).await
     }
@@ -94,8 +96,8 @@ impl Games {
             self.evaluators.rules().list_entries(list).await?.into_inner();
         let next_page_token = page.end(&mut entries, |entry| entry.r#ref.clone());
         let mut listed =
-            ListCatalogEntriesResponse { catalogs, entries, next_page_token, script: None };
-        listed.script = self.translate(&mut listed, game.setup.shown, &request.language).await?;
+            ListCatalogEntriesResponse { catalogs, entries, next_page_token, locale: None };
+        listed.locale = self.translate(&mut listed, game.setup.shown, &request.language).await?;
         Ok(listed)
     }
 }

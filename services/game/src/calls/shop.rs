@@ -25,8 +25,8 @@ impl Games {
         };
         let mut market =
             self.evaluators.rules().describe_market(describe).await?.into_inner().market;
-        let script = self.translate(&mut market, game.setup.shown, &request.language).await?;
-        Ok(GetMarketResponse { market, script })
+        let locale = self.translate(&mut market, game.setup.shown, &request.language).await?;
+        Ok(GetMarketResponse { market, locale })
     }
 
     pub(crate) async fn buy_item(&self, request: BuyItemRequest) -> Result<BuyItemResponse> {

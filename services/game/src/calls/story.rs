@@ -7,7 +7,8 @@ use loremesh_proto::game::v1::{
 use loremesh_runtime::{Error, Result};
 
 use crate::Games;
-use crate::store::{Change, GameKey, GameRow, Once, Position};
+use crate::moves::Moved;
+use crate::store::{GameKey, GameRow, Once, Position};
 
 impl Games {
     pub(crate) async fn get_story(&self, request: GetStoryRequest) -> Result<GetStoryResponse> {
@@ -36,12 +37,8 @@ impl Games {
                 return Ok(SaveStoryResponse { game: None, problems: edited.problems });
             }
             let game = GameRow { story_digest: edited.story_digest, ..game.next() };
-            let shown = self.evaluators.describe(&game, &entry).await?;
-            let response = SaveStoryResponse { game: Some(shown), problems: edited.problems };
-            self.store
-                .apply(Change { game: &game, entry: None, token: None }, &once, &response)
-                .await?;
-            Ok(response)
+            let respond = |game| SaveStoryResponse { game, problems: edited.problems };
+            self.store_move(Moved::in_place(game, entry), &once, respond).await
         };
         self.store.once(&once, attempt).await
     }

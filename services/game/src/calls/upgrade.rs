@@ -52,7 +52,8 @@ impl Games {
             shown.ruleset_version = ruleset_version;
             setup.ruleset = Some(new);
             // An empty edit makes each entry's party facts be worked out again under the new rules.
-            self.append_edit(head, Vec::new(), &once, |game| UpgradeRulesetResponse {
+            let absorbed = self.absorb(&head, Vec::new()).await?;
+            self.append_edit(head, &[], absorbed, &once, |game| UpgradeRulesetResponse {
                 game,
                 ..response
             })

@@ -6,7 +6,8 @@ use loremesh_proto::game::v1::{SaveWorldEditsRequest, SaveWorldEditsResponse};
 use loremesh_runtime::{Error, Result};
 
 use crate::Games;
-use crate::store::{Change, GameKey, GameRow, Once, Position};
+use crate::moves::Moved;
+use crate::store::{GameKey, GameRow, Once, Position};
 
 impl Games {
     pub(crate) async fn save_world_edits(
@@ -32,11 +33,8 @@ impl Games {
                 return Ok(SaveWorldEditsResponse { game: None, problems: edited.problems });
             }
             let game = GameRow { world_digest: edited.world_digest, ..game.next() };
-            let shown = self.evaluators.describe(&game, &entry).await?;
-            let response = SaveWorldEditsResponse { game: Some(shown), problems: edited.problems };
-            let change = Change { game: &game, entry: None, token: None };
-            self.store.apply(change, &once, &response).await?;
-            Ok(response)
+            let respond = |game| SaveWorldEditsResponse { game, problems: edited.problems };
+            self.store_move(Moved::in_place(game, entry), &once, respond).await
         };
         self.store.once(&once, attempt).await
     }

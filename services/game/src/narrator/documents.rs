@@ -33,9 +33,13 @@ impl Games {
         request: WriteBriefRequest,
     ) -> Result<WriteBriefResponse> {
         let WriteBriefRequest { kit, premise, ruleset_id, ruleset_version, layers } = request;
-        let wish = premise.clone();
-        let asked =
-            GetBriefPromptRequest { kit: kit.clone(), wish, ruleset_id, ruleset_version, layers };
+        let asked = GetBriefPromptRequest {
+            kit: kit.clone(),
+            premise: premise.clone(),
+            ruleset_id,
+            ruleset_version,
+            layers,
+        };
         let prompt = self.library.clone().get_brief_prompt(asked).await?.into_inner().prompt;
         let check = |brief_json: String| {
             let trial = GenerateWorldRequest {

@@ -1,5 +1,5 @@
 import { button, gauge, monogram, part, tool } from "../ui/controls.js";
-import { h, inScript, named } from "../ui/dom.js";
+import { h, inLocale, named } from "../ui/dom.js";
 import { words } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/loading.js";
@@ -93,8 +93,8 @@ function heading(session, { name, round, outcome, heldGround }, leave) {
   );
 }
 
-/** @param {Session} session @param {Api.rules.Fight} fight @param {Api.rules.Script | undefined} script */
-function field(session, { fighters, turnOrder, acting, board, log, outcome }, script) {
+/** @param {Session} session @param {Api.rules.Fight} fight @param {Api.rules.Locale | undefined} locale */
+function field(session, { fighters, turnOrder, acting, board, log, outcome }, locale) {
   const mayStep = !outcome;
   const order = [...new Set([...turnOrder, ...fighters.keys()])];
   const cards = order.map((index) =>
@@ -121,7 +121,7 @@ function field(session, { fighters, turnOrder, acting, board, log, outcome }, sc
     .map((line) => h("li", { class: line.event === "FIGHT_EVENT_ROUND" ? "round" : undefined }, logLine(line)));
   return h(
     "div",
-    { class: "fight-field", ...inScript(script) },
+    { class: "fight-field", ...inLocale(locale) },
     h(
       "div",
       "stack",
@@ -142,14 +142,14 @@ export function fightScreen(session, leave, until) {
   const latest = h("p", { class: "unseen", role: "status" });
   const body = loaded(
     () => session.read("GetFight", { language: session.language }),
-    ({ fight, script }) => {
+    ({ fight, locale }) => {
       if (!fight) {
         if (!session.game.get().fight) leave();
         return null;
       }
       session.outcome.set(OUTCOMES[fight.outcome] ?? "");
       latest.textContent = fight.log.at(-1)?.text ?? "";
-      return [heading(session, fight, leave), field(session, fight, script)];
+      return [heading(session, fight, leave), field(session, fight, locale)];
     },
   );
   session.game.onChange(body.reload, until);

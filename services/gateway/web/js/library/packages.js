@@ -89,7 +89,7 @@ export function packagesTab() {
   const add = async () => {
     const added = await packages("AddIndex", { url: url.value });
     url.value = "";
-    announce(`The index lists ${counted(added.packages, "package")}.`);
+    announce(`The index lists ${counted(added.packageCount, "package")}.`);
     await reload();
   };
   const search = form("inline", offered.reload, field("Search", query), submit("Search", { class: "" }));

@@ -4,7 +4,7 @@ import { language } from "../preferences.js";
 import { worldPreview } from "../setup/preview.js";
 import { list, row, tool } from "../ui/controls.js";
 import { confirm, dialog } from "../ui/dialog.js";
-import { download, h, inScript } from "../ui/dom.js";
+import { download, h, inLocale } from "../ui/dom.js";
 import { counted, words } from "../ui/format.js";
 import { loaded } from "../ui/loading.js";
 import { dropZone } from "./importing.js";
@@ -19,7 +19,7 @@ const SHELVES = {
 };
 
 /** @param {Api.catalog.Document} document @param {() => unknown} reload */
-function documentRow({ id, kind, name, version, layers, hasStory, sample, script }, reload) {
+function documentRow({ id, kind, name, version, layers, hasStory, sample, locale }, reload) {
   const facts = [
     sample && "Sample",
     version > 0 && `Version ${version}`,
@@ -36,7 +36,7 @@ function documentRow({ id, kind, name, version, layers, hasStory, sample, script
       await reload();
     });
   return row(
-    h("bdi", inScript(script), name),
+    h("bdi", inLocale(locale), name),
     facts.filter(Boolean).join(" · "),
     kind === "world" && tool("map", `Look at ${name}`, () => void dialog(name, () => worldPreview(id), "wide")),
     tool("download", `Export ${name}`, save),

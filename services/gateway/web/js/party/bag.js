@@ -1,6 +1,6 @@
 import { button, field, gauge, list, row, select, tool } from "../ui/controls.js";
 import { confirm } from "../ui/dialog.js";
-import { h, inScript, named } from "../ui/dom.js";
+import { h, inLocale, named } from "../ui/dom.js";
 import { sum } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { memberOf, perMember } from "./members.js";
@@ -74,7 +74,7 @@ function bag(session, party, who) {
     const title = [named(label), count > 1 && ` × ${count}`, " ", worn && h("span", "badge good", "Worn")];
     return row(title, facts.filter(Boolean).join(" · "), session.plays(who) && actions(session, who, stack));
   });
-  return h("div", { class: "stack", ...inScript(party.script) }, totals(member), list(rows, "The bag is empty."));
+  return h("div", { class: "stack", ...inLocale(party.locale) }, totals(member), list(rows, "The bag is empty."));
 }
 
 /** @param {Session} session @param {AbortSignal} until */

@@ -1,6 +1,6 @@
 import { allPages } from "../api/client.js";
 import { field, list, row, select } from "../ui/controls.js";
-import { fill, h, inScript } from "../ui/dom.js";
+import { fill, h, inLocale } from "../ui/dom.js";
 import { loaded } from "../ui/loading.js";
 
 /** @typedef {import("../play/session.js").Session} Session */
@@ -14,7 +14,7 @@ function entries(session, catalog, search, action) {
     () => allPages((paging) => session.read("ListCatalogEntries", { ...paging, catalog, language: session.language })),
     (pages) => {
       const all = pages.flatMap((page) => page.entries);
-      const element = h("div", { class: "stack", ...inScript(pages[0].script) });
+      const element = h("div", { class: "stack", ...inLocale(pages[0].locale) });
       const show = () => {
         const wanted = search.value.trim().toLowerCase();
         const found = all.filter((it) =>

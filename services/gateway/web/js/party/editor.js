@@ -1,6 +1,6 @@
 import { button, field, form, part, select, submit, tool } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
-import { h, inScript } from "../ui/dom.js";
+import { h, inLocale } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { held } from "./layout.js";
 
@@ -137,7 +137,7 @@ export function openEditor(session, who, sheet) {
         close();
       };
       const buttons = h("div", "cluster end sticky", button("Cancel", close), submit("Save"));
-      return form("stack", save, h("div", { class: "stack roomy", ...inScript(sheet.script) }, parts), buttons);
+      return form("stack", save, h("div", { class: "stack roomy", ...inLocale(sheet.locale) }, parts), buttons);
     },
     "wide",
   );

@@ -18,7 +18,7 @@ import { words } from "../ui/format.js";
 /** A member's sheet, with what is needed to read it. */
 export class Sheet {
   /** @param {Api.game.GetPartyResponse} party @param {Api.rules.SheetView} view */
-  constructor({ layoutJson, labels, script }, view) {
+  constructor({ layoutJson, labels, locale }, view) {
     /** @type {Layout} */
     this.layout = JSON.parse(layoutJson || "{}");
     /** @type {Build} */
@@ -26,7 +26,7 @@ export class Sheet {
     /** @type {Record<string, string>} */
     this.notes = JSON.parse(view.liveJson || "{}").text ?? {};
     this.labels = labels;
-    this.script = script;
+    this.locale = locale;
     this.view = view;
   }
 

@@ -1,5 +1,5 @@
 import { button, list, part, row } from "../ui/controls.js";
-import { h, inScript, named } from "../ui/dom.js";
+import { h, inLocale, named } from "../ui/dom.js";
 import { sum } from "../ui/format.js";
 import { announce } from "../ui/toast.js";
 import { totals } from "./bag.js";
@@ -63,14 +63,14 @@ export const marketDrawer = (session, until) =>
         session.read("GetMarket", { who, language: session.language }),
         session.read("GetParty", { language: session.language }),
       ]),
-    ([{ market, script }, party], who) => {
+    ([{ market, locale }, party], who) => {
       if (!market) return h("p", "empty", "There is no market here. Look for one in a settlement.");
       const member = memberOf(party, who);
       const theirs =
         market.purse && h("small", "muted", "The sellers can pay ", named(sum(market.purse) ?? ""), " today.");
       return h(
         "div",
-        { class: "stack roomy", ...inScript(script) },
+        { class: "stack roomy", ...inLocale(locale) },
         totals(member, theirs),
         market.sellers.map((seller) => stall(session, who, seller, member.bagTotals?.purse ?? [])),
         market.bids.length > 0 && part("They would buy", list(market.bids.map((bid) => bidRow(session, who, bid)))),

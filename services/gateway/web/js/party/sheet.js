@@ -1,5 +1,5 @@
 import { gauge, part } from "../ui/controls.js";
-import { h, inScript, named } from "../ui/dom.js";
+import { h, inLocale, named } from "../ui/dom.js";
 import { signed } from "../ui/format.js";
 import { held } from "./layout.js";
 
@@ -113,7 +113,7 @@ export function sheetView(sheet) {
   });
   return h(
     "div",
-    { class: "stack roomy sheet", ...inScript(sheet.script) },
+    { class: "stack roomy sheet", ...inLocale(sheet.locale) },
     condition(sheet),
     abilities(sheet),
     sheet.sectioned(fields).map(([title, inside]) => pairPart(title, inside.map(detail))),

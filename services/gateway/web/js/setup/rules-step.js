@@ -1,5 +1,5 @@
 import { field, select, toggle } from "../ui/controls.js";
-import { fill, h, inScript, named } from "../ui/dom.js";
+import { fill, h, inLocale, named } from "../ui/dom.js";
 
 /** The ruleset and its layers. @param {Api.catalog.Document[]} documents */
 export function rulesStep(documents) {
@@ -18,7 +18,7 @@ export function rulesStep(documents) {
     const shown = layers.map(({ id, label, summary, conflicts }) => {
       const rival = layers.find((other) => chosen.has(other.id) && conflicts.includes(other.id));
       const hint = [
-        summary && h("bdi", inScript(ruleset.script), summary),
+        summary && h("bdi", inLocale(ruleset.locale), summary),
         rival && h("em", "reason", "Cannot be on together with ", named(rival.label), "."),
       ];
       const turn = (/** @type {boolean} */ on) => {
@@ -27,7 +27,7 @@ export function rulesStep(documents) {
         showLayers();
       };
       const extra = { disabled: !!rival, "data-key": id };
-      return toggle(h("bdi", inScript(ruleset.script), label), chosen.has(id), turn, hint, extra);
+      return toggle(h("bdi", inLocale(ruleset.locale), label), chosen.has(id), turn, hint, extra);
     });
     fill(toggles, shown, shown.length > 0 && h("small", "muted", "Layers are fixed for the life of the game."));
   }

@@ -60,8 +60,8 @@ export function fill(parent, ...children) {
 /** A name that someone typed, kept from reordering the words round it. @param {string} text */
 export const named = (text) => h("bdi", {}, text);
 
-/** The attributes of an element that holds a ruleset's words. @param {Api.rules.Script} [script] */
-export const inScript = (script) => ({ lang: script?.language || undefined, dir: script?.direction || undefined });
+/** The attributes of an element that holds a ruleset's words. @param {Api.rules.Locale} [locale] */
+export const inLocale = (locale) => ({ lang: locale?.language || undefined, dir: locale?.direction || undefined });
 
 /** @param {string} name @param {Blob} blob */
 export function download(name, blob) {

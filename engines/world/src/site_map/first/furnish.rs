@@ -5,8 +5,8 @@ use loremesh_dice::Roller;
 use super::canvas::{Canvas, Point, Tile, around, beside, oval, shuffle};
 use super::plan::{Chamber, Plan};
 use super::themes::{self, Furnishing, Theme};
-use super::{Area, Look, MapProp, SiteMap, WAY_OUT};
 use crate::file::grid::Cell;
+use crate::site_map::{Area, Look, MapProp, SiteMap, WAY_OUT};
 
 const LIGHT: u8 = 3;
 const CENTREPIECE: u8 = 4;

@@ -3,7 +3,7 @@
 use loremesh_dice::Roller;
 
 use super::canvas::{Point, between, shuffle};
-use super::{Look, Size};
+use crate::site_map::{Look, Size};
 
 pub struct Plan {
     pub width: i32,

@@ -1,6 +1,6 @@
 //! What the areas of each look are called, and how each is furnished.
 
-use super::Look;
+use crate::site_map::Look;
 
 /// The numbers are kinds of prop.
 #[derive(Debug, Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use loremesh_dice::Roller;
 
-use super::Look;
 use super::canvas::{Canvas, Point, Tile, around};
 use super::plan::{Chamber, Plan};
+use crate::site_map::Look;
 
 #[derive(Clone, Copy)]
 enum Shape {
