@@ -19,6 +19,11 @@ mod translations;
 mod upload;
 mod worlds;
 
+pub(crate) use self::drawings::DrawingOrder;
 pub(crate) use self::import::Shelf;
 pub use self::keys::adopt_admin_key;
+pub(crate) use self::worlds::WorldGuidance;
 pub use self::worlds::edit_world;
+
+#[cfg(test)]
+mod tests;

@@ -25,7 +25,8 @@ use loremesh_proto::catalog::v1::key_lookup_service_server::KeyLookupServiceServ
 use loremesh_proto::catalog::v1::key_service_server::KeyServiceServer;
 use loremesh_proto::catalog::v1::package_service_server::{PackageService, PackageServiceServer};
 use loremesh_proto::catalog::v1::*;
-use loremesh_proto::world::v1::Gazetteer;
+use loremesh_proto::turn::v1::RulesetPin;
+use loremesh_proto::world::v1::{Drawing, Gazetteer};
 use loremesh_runtime::{
     Cache, Call, DEFAULT_TENANT, Exposure, Readiness, limits, node, serve_calls, settings,
 };
@@ -34,6 +35,7 @@ use tokio::sync::Semaphore;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
 
+use crate::calls::{DrawingOrder, WorldGuidance};
 pub use crate::calls::{adopt_admin_key, edit_world};
 use crate::fetch::Fetcher;
 pub use crate::inspect::{Against, Authored, Inspection, inspect};
@@ -49,9 +51,25 @@ struct Catalog {
     gazetteers: Cache<String, Gazetteer>,
     /// By the digest of their content.
     translations: Cache<String, Translation>,
+    drawings: Cache<DrawingOrder, Drawing>,
+    guidance: Cache<RulesetPin, WorldGuidance>,
     fetcher: Fetcher,
     /// A package is held in memory while it is installed, so only a few are at a time.
     downloads: Semaphore,
+}
+
+impl Catalog {
+    fn new(db: Db, fetcher: Fetcher) -> Self {
+        Self {
+            store: Store::new(db),
+            gazetteers: Cache::default(),
+            translations: Cache::default(),
+            drawings: Cache::default(),
+            guidance: Cache::default(),
+            fetcher,
+            downloads: Semaphore::new(limits::IMPORTS_AT_ONCE),
+        }
+    }
 }
 
 /// Opens the catalog's database, and makes the service. An empty library gets the sample campaign.
@@ -59,13 +77,7 @@ pub async fn start(location: &Location, fetch: &settings::Fetch) -> anyhow::Resu
     let fetcher = Fetcher::new(fetch)?;
     let db = Db::open(location, &store::SCHEMA).await;
     let db = db.with_context(|| format!("the catalog cannot use {location}"))?;
-    let catalog = Arc::new(Catalog {
-        store: Store::new(db.clone()),
-        gazetteers: Cache::default(),
-        translations: Cache::default(),
-        fetcher,
-        downloads: Semaphore::new(limits::IMPORTS_AT_ONCE),
-    });
+    let catalog = Arc::new(Catalog::new(db.clone(), fetcher));
     let offer = Call::for_tenant(DEFAULT_TENANT).scope(catalog.offer_samples());
     offer.await.context("the sample campaign could not be stored")?;
 

@@ -195,7 +195,7 @@ pub(super) fn new_document(
         Authored::Layer(layer) => (layer.label, layer.content, None),
         Authored::World { world, story } => (world.name, world.content, story),
         Authored::TilePack(pack) => {
-            (card.id, card.version) = (format!("tiles/{}", pack.id), pack.version);
+            (card.id, card.version) = (super::tile_packs::tile_pack_id(&pack.id), pack.version);
             (pack.name, pack.content, None)
         }
         Authored::Story(content) | Authored::People(content) => {

@@ -65,6 +65,11 @@ impl Catalog {
     }
 }
 
+/// A pack's id in the library.
+pub(super) fn tile_pack_id(own_id: &str) -> String {
+    format!("tiles/{own_id}")
+}
+
 fn choice(family: &str, pack: Option<&Stored>) -> TileChoice {
     let (pack_id, pack_name) = match pack {
         Some(pack) => (pack.card.id.as_str(), pack.card.name.as_str()),

@@ -2,6 +2,7 @@
 
 use loremesh_diagnostics::{Checked, Code, Fault, Problem, Severity, Source};
 use loremesh_proto::catalog::v1::*;
+use loremesh_proto::turn::v1::RulesetPin;
 use loremesh_rules_engine::{Choice, Rulebook, Ruleset};
 use loremesh_runtime::{Error, Result, off_thread};
 use loremesh_world_engine::file::brief::Grounding;
@@ -11,6 +12,9 @@ use super::Shelf;
 use crate::{Catalog, Kind};
 
 const LONGEST_PREMISE: usize = 4000;
+
+/// The `worldGuidance` of a ruleset under its chosen layers.
+pub(crate) struct WorldGuidance(String);
 
 impl Catalog {
     pub(crate) async fn list_starter_kits(
@@ -114,9 +118,12 @@ impl Catalog {
         Ok(EditWorldResponse { world_digest: self.store.put_content(&edited).await?, problems })
     }
 
-    /// The `worldGuidance` of a ruleset under its chosen layers.
     async fn world_guidance(&self, setup: PinSetupRequest) -> Result<String> {
         let Some(pin) = self.pin_setup(setup).await?.ruleset else { return Ok(String::new()) };
+        Ok(self.guidance.get(pin.clone(), self.merge_guidance(pin)).await?.0.clone())
+    }
+
+    async fn merge_guidance(&self, pin: RulesetPin) -> Result<(WorldGuidance, usize)> {
         let content = self.store.content(&pin.digest).await?;
         let mut choice = Choice { layers: pin.layers, layer_files: Vec::new() };
         for digest in &pin.layer_files {
@@ -126,7 +133,9 @@ impl Catalog {
             let ruleset = Ruleset::load(&content)?;
             choice.check(&ruleset)?;
             let book = Rulebook::resolve(&ruleset, &choice)?;
-            Ok(book.rules().gm.world_guidance.clone().unwrap_or_default())
+            let text = book.rules().gm.world_guidance.clone().unwrap_or_default();
+            let size = size_of::<RulesetPin>() + text.len();
+            Ok((WorldGuidance(text), size))
         })
         .await?
     }
