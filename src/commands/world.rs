@@ -8,9 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use loremesh_catalog::{Authored, edit_world};
-use loremesh_diagnostics::Checked;
+use loremesh_diagnostics::{Checked, did_you_mean};
+use loremesh_text::fold;
 use loremesh_world_engine::file::brief::Grounding;
 use loremesh_world_engine::file::kit::Scale;
+use loremesh_world_engine::file::land::Place;
+use loremesh_world_engine::file::snapshot::Snapshot;
 use loremesh_world_engine::{CheckedKit, CheckedWorld, NewWorld, Saving, check_kit, export};
 
 use crate::files::{Input, names_a_file};
@@ -134,6 +137,16 @@ fn read_world(path: &Path) -> Result<(CheckedWorld, Option<Story>)> {
         world,
         story.map(|it| Story { script: it.to_string().into_bytes(), fits: fitting.is_some() }),
     ))
+}
+
+/// The place with this id, else the one with this name.
+fn find_place<'w>(snapshot: &'w Snapshot, wanted: &str) -> Result<&'w Place> {
+    let places = &snapshot.land().places;
+    let by_name = || places.iter().find(|place| fold(&place.name) == fold(wanted));
+    places.iter().find(|place| place.id == wanted).or_else(by_name).with_context(|| {
+        let hint = did_you_mean(wanted, places.iter().map(|place| &place.name));
+        format!("there is no place {wanted:?}{hint}")
+    })
 }
 
 /// What was checked, if it passed, after showing its warnings.

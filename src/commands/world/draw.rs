@@ -2,17 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use loremesh_cartography::{family, written};
 use loremesh_catalog::Authored;
-use loremesh_diagnostics::did_you_mean;
-use loremesh_text::fold;
 use loremesh_tiles::{Pack, Style};
 use loremesh_world_engine::World;
-use loremesh_world_engine::file::land::Place;
 use loremesh_world_engine::site_map::{Look, SiteMap, Size};
 
-use super::{noted, read_world, write};
+use super::{find_place, noted, read_world, write};
 use crate::files::Input;
 
 #[derive(clap::Args)]
@@ -43,7 +40,7 @@ pub fn run(Arguments { world, place, tiles, look, seed, out }: Arguments) -> Res
     let Some(place) = place else {
         return write(&written::overworld(&world.name, snapshot)?.draw(style).png()?, Some(&out));
     };
-    let place = find(&snapshot.land().places, &place)?;
+    let place = find_place(snapshot, &place)?;
     let own_map = loaded.site_map(&place.id, seed);
     let picture = match (own_map, look, snapshot.towns.get(&place.id)) {
         (Some(map), None, _) => written::site(&map)?.draw(style),
@@ -65,14 +62,6 @@ pub fn run(Arguments { world, place, tiles, look, seed, out }: Arguments) -> Res
 fn look(text: &str) -> Result<Look, String> {
     let looks: Vec<_> = Look::ALL.iter().map(Look::to_string).collect();
     text.parse().map_err(|_| format!("the looks are {}", looks.join(", ")))
-}
-
-fn find<'w>(places: &'w [Place], wanted: &str) -> Result<&'w Place> {
-    let by_name = || places.iter().find(|place| fold(&place.name) == fold(wanted));
-    places.iter().find(|place| place.id == wanted).or_else(by_name).with_context(|| {
-        let hint = did_you_mean(wanted, places.iter().map(|place| &place.name));
-        format!("there is no place {wanted:?}{hint}")
-    })
 }
 
 fn read_pack(path: &Path) -> Result<Pack> {

@@ -3,37 +3,22 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use anyhow::{Context, Result};
-use loremesh_diagnostics::did_you_mean;
-use loremesh_text::{fold, number, one_line};
-use loremesh_world_engine::CheckedWorld;
+use anyhow::Result;
+use loremesh_text::{number, one_line};
 use loremesh_world_engine::file::kit::label;
 use loremesh_world_engine::file::land::Place;
 use loremesh_world_engine::file::snapshot::Snapshot;
-use serde::Deserialize;
+use loremesh_world_engine::{CheckedWorld, World};
 
-#[derive(Deserialize)]
-struct Stored {
-    snapshot: Snapshot,
-}
+use super::find_place;
 
 /// The whole world in outline, or one place in full.
 pub fn of(world: &CheckedWorld, place: Option<&str>) -> Result<String> {
-    let Stored { snapshot } = loremesh_diagnostics::load(&world.content)?;
-    let mut text = String::new();
-    let places = &snapshot.land().places;
+    let loaded = World::load(&world.content)?;
+    let (mut text, snapshot) = (String::new(), loaded.snapshot());
     match place {
-        None => outline(&mut text, &world.name, &snapshot)?,
-        Some(wanted) => {
-            let by_name = || places.iter().find(|place| fold(&place.name) == fold(wanted));
-            let place = places.iter().find(|place| place.id == wanted).or_else(by_name);
-            let hint = || did_you_mean(wanted, places.iter().map(|place| &place.name));
-            detail(
-                &mut text,
-                place.with_context(|| format!("there is no place {wanted:?}{}", hint()))?,
-                &snapshot,
-            )?;
-        }
+        None => outline(&mut text, &world.name, snapshot)?,
+        Some(wanted) => detail(&mut text, find_place(snapshot, wanted)?, snapshot)?,
     }
     // A snapshot's texts may hold anything, and a terminal would obey some of it.
     Ok(text.replace(|letter: char| letter.is_control() && letter != '\n', " "))
