@@ -1,7 +1,8 @@
 //! A game played on the three engines in memory, where trying a reply costs a clone.
 //!
 //! It takes the route of a real turn, but for what no story can see: the prompt, a Held Ground's
-//! release inside a fight, and the dice, which are seeded otherwise.
+//! release inside a fight, and the dice, which are seeded otherwise. `tests/story_tools.rs` plays
+//! the ways that it finds through the real services, and fails if any turn fires other events.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;

@@ -1,10 +1,15 @@
 //! Generated maps, and which look a name calls for.
 
+use loremesh_diagnostics::Code;
+use loremesh_dice::derive_seed;
+use loremesh_proto::state;
+use loremesh_proto::world::v1::WorldState;
 use proptest::prelude::*;
 use proptest::sample::select;
 use strum::VariantArray;
 
-use crate::site_map::{Look, SiteMap, Size, WAY_OUT};
+use super::table::Table;
+use crate::site_map::{Generator, Look, SiteMap, Size, WAY_OUT};
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -31,6 +36,58 @@ proptest! {
             prop_assert!(!area.leads_to.is_empty());
         }
     }
+}
+
+/// All of a map that a player has seen or a state refers to. Its contents may be reworded.
+fn written_out(map: &SiteMap) -> String {
+    let props: Vec<_> = map.props.iter().map(|it| (it.kind, it.at.x, it.at.y)).collect();
+    let areas: Vec<_> =
+        map.areas.iter().map(|it| (it.name, it.at.x, it.at.y, &it.leads_to)).collect();
+    let way_out = (map.way_out.x, map.way_out.y);
+    serde_json::json!([map.width, map.ground, props, way_out, areas, map.area_of]).to_string()
+}
+
+#[test]
+fn the_first_generator_lays_out_what_stored_games_have_seen() {
+    let names = ["Deep", "the  OLD [mine]", "Wolf’s \"Lair\"", "E\u{301}tang ΟΔΟΣ 洞窟"];
+    let fingerprint = |look: &str| {
+        let sizes = ["small", "medium", "large"].into_iter().cycle();
+        let orders = names.into_iter().cycle().zip(sizes).take(60);
+        // Each map's fingerprint is the seed of the next.
+        orders.fold(0, |seed, (name, size)| {
+            let (look, size) = (look.parse().unwrap(), size.parse().unwrap());
+            derive_seed(seed, &written_out(&Generator::First.lay_out(seed, name, look, size)))
+        })
+    };
+    let released: [(&str, u64); 11] = [
+        ("cave_rock", 0),
+        ("cave_ice", 0),
+        ("cave_crystal", 0),
+        ("cave_lava", 0),
+        ("dungeon_crypt", 0),
+        ("dungeon_sewer", 0),
+        ("dungeon_temple", 0),
+        ("station_corridor", 0),
+        ("station_lab", 0),
+        ("station_engine", 0),
+        ("station_hydro", 0),
+    ];
+    assert_eq!(
+        released.map(|(look, _)| (look, fingerprint(look))),
+        released,
+        "This would change maps that players have visited, so do not update the numbers. Undo the \
+         change to site_map/first, the dice or the comparing of names, or add a new Generator."
+    );
+}
+
+#[test]
+fn a_game_whose_maps_a_later_generator_made_is_refused() {
+    let mut table = Table::new(None);
+    let stored: WorldState = state::decode(1, &table.state).unwrap();
+    assert_eq!(stored.map_generator, Generator::NEWEST as u32);
+    let later = WorldState { map_generator: stored.map_generator + 1, ..stored };
+    table.state = state::encode(1, &later);
+    assert_eq!(table.open(None, "").unwrap_err().code, Code::NewerFormat);
 }
 
 #[test]

@@ -161,6 +161,7 @@ impl<'a> Scene<'a> {
 
 impl<'s, 'w: 's> TownNow<'s, 'w> {
     /// Gives each place a free lot, else an empty home. In order, so that no earlier one moves.
+    /// Stored games are housed again on every read, so this order must not change.
     fn house(&mut self, places: impl Iterator<Item = &'s AddedPlace>) {
         let empty = self
             .layout

@@ -96,6 +96,26 @@ fn a_day_always_rolls_the_same_stock_and_other_days_roll_their_own() {
 }
 
 #[test]
+fn a_stored_game_finds_the_stock_and_the_limits_that_it_left() {
+    let patches = json!({"/items/lootTables/0/entries/0/count": "1d9999",
+        "/catalogs/1/entries/0/item/sold": {"limited": "1d99"}});
+    let mut fair = Fair::under(patches, json!({"Ira": {}}));
+    let days = [1, 2, 3].map(|day| {
+        fair.venue.market_day = day;
+        let sellers = fair.market().unwrap().sellers;
+        let wares = sellers.iter().flat_map(|seller| seller.wares.iter().chain(&seller.stock));
+        let left = wares.filter_map(|ware| Some(format!("{} {}", ware.left?, ware.label)));
+        left.collect::<Vec<_>>().join("; ")
+    });
+    assert_eq!(
+        days,
+        ["", "", ""],
+        "A market is rolled again on every read, and a game stores only what was bought. To roll \
+         it otherwise, store in the state which way a game's markets are rolled."
+    );
+}
+
+#[test]
 fn with_no_sellers_anybody_deals_in_anything() {
     let mut fair = Fair::under(json!({"/items/market/sellers": null}), json!({"Ira": {"nibs": 6}}));
     assert_eq!(fair.outcomes(&["buy, item=Hemp Rope", "sell, item=Hemp Rope"]), "ok ok");
