@@ -13,18 +13,9 @@ PATIENCE_MS = 45_000
 
 
 def pytest_addoption(parser):
-    parser.addoption("--binary", type=Path, help="the loremesh to test")
     parser.addoption("--from-disk", action="store_true", help="take the web table's files from the checkout")
     parser.addoption("--screenshots", type=Path, help="a folder for a screenshot of every screen")
     parser.addoption("--theme", default="dark", choices=["dark", "light"])
-
-
-@pytest.fixture(scope="session")
-def binary(pytestconfig):
-    given = pytestconfig.getoption("binary")
-    if not given:
-        raise pytest.UsageError("give --binary=PATH")
-    return given.resolve()
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-// Written by generate.py from the protos. Do not edit.
+// Written by proto/typescript.py from the protos. Do not edit.
 
 declare namespace Api {
   /** A message as a request takes it: any field may be left out. */

@@ -1,23 +1,13 @@
 #!/usr/bin/env python3
-"""Writes api.d.ts, the JSON form of the public API, from the protos. Needs buf.
+"""Writes the web table's api.d.ts, the JSON form of the public API, from the protos. Needs buf.
 
 With --check it writes nothing, and fails if the file is out of date.
 """
 
-import json
-import subprocess
-import sys
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from descriptors import Api, Descriptor, write_or_check
 
-Descriptor = dict[str, Any]
-
-TARGET = Path(__file__).resolve().with_name("api.d.ts")
-PROTOS = TARGET.parents[3] / "proto"
-SERVICES = ["CatalogService", "GameService", "KeyService", "PackageService", "RulesService"]
 WELL_KNOWN = {"Timestamp": "string", "Duration": "string", "Value": "unknown", "Struct": "object"}
-HEAD = """// Written by generate.py from the protos. Do not edit.
+HEAD = """// Written by proto/typescript.py from the protos. Do not edit.
 
 declare namespace Api {
   /** A message as a request takes it: any field may be left out. */
@@ -31,21 +21,12 @@ def short_name(full_name: str) -> str:
     return f"{package}.{'_'.join(names)}"
 
 
-def definitions(scope: str, messages: list[Descriptor], enums: list[Descriptor]) -> Iterator[tuple[str, Descriptor]]:
-    for definition in messages + enums:
-        name = f"{scope}.{definition['name']}"
-        yield name, definition
-        yield from definitions(name, definition.get("nestedType", []), definition.get("enumType", []))
-
-
 class Declarations:
     """Declares the types that the services reach, and no others."""
 
-    def __init__(self, files: list[Descriptor]) -> None:
-        self.known: dict[str, Descriptor] = {}
+    def __init__(self, api: Api) -> None:
+        self.api = api
         self.declared: dict[str, str] = {}
-        for file in files:
-            self.known.update(definitions(f".{file['package']}", file.get("messageType", []), file.get("enumType", [])))
 
     def named(self, full_name: str) -> str:
         if full_name.startswith(".google.protobuf."):
@@ -53,7 +34,7 @@ class Declarations:
         name = short_name(full_name)
         if name not in self.declared:
             self.declared[name] = ""  # A message may hold itself.
-            definition = self.known[full_name]
+            definition = self.api.types[full_name]
             if "value" in definition:
                 self.declared[name] = " | ".join(f'"{value["name"]}"' for value in definition["value"])
             else:
@@ -69,21 +50,20 @@ class Declarations:
         return "string" if field["type"].endswith(("STRING", "BYTES", "64")) else "number"
 
     def field(self, field: Descriptor) -> str:
-        name, entry = field["jsonName"], self.known.get(field.get("typeName", ""), {})
-        if entry.get("options", {}).get("mapEntry"):
-            return f"{name}: Record<string, {self.value(entry['field'][1])}>"
+        name = field["jsonName"]
+        if parts := self.api.map_parts(field):
+            return f"{name}: Record<string, {self.value(parts[1])}>"
         if field["label"] == "LABEL_REPEATED":
             return f"{name}: {self.value(field)}[]"
         may_be_absent = field["type"] == "TYPE_MESSAGE" or "oneofIndex" in field
         return f"{name}{'?' if may_be_absent else ''}: {self.value(field)}"
 
 
-def render(files: list[Descriptor]) -> str:
-    types, lines = Declarations(files), [HEAD]
-    services = {service["name"]: service for file in files for service in file.get("service", [])}
-    for name in SERVICES:
-        lines.append(f"  interface {name} {{")
-        for call in services[name]["method"]:
+def render(api: Api) -> str:
+    types, lines = Declarations(api), [HEAD]
+    for service in sorted((service for _, service in api.services), key=lambda service: service["name"]):
+        lines.append(f"  interface {service['name']} {{")
+        for call in service["method"]:
             request, response = types.named(call["inputType"]), types.named(call["outputType"])
             lines.append(f"    {call['name']}: {{ request: {request}; response: {response} }};")
         lines.append("  }")
@@ -96,14 +76,5 @@ def render(files: list[Descriptor]) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def main() -> None:
-    image = subprocess.run(["buf", "build", PROTOS, "-o", "-#format=json"], check=True, stdout=subprocess.PIPE)
-    text = render(json.loads(image.stdout)["file"])
-    if sys.argv[1:] != ["--check"]:
-        TARGET.write_text(text)
-    elif TARGET.read_text() != text:
-        sys.exit(f"{TARGET.name} is older than the protos. Run {Path(__file__).resolve()}")
-
-
 if __name__ == "__main__":
-    main()
+    write_or_check("services/gateway/types/api.d.ts", render(Api()))
