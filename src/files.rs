@@ -2,17 +2,19 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use loremesh_catalog::{Against, Authored, Inspection, Kind, MAP_PACK_FILE, inspect};
-use loremesh_diagnostics::{Checked, Source};
+use loremesh_diagnostics::{Checked, Problem, REPEATED_KEY, Source};
 use loremesh_packages_engine::is_package;
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::{Ruleset, asset_paths};
 use loremesh_runtime::limits::{FILE_BYTES, MESSAGE_BYTES};
+use serde_json::Value;
 
 use crate::problems;
 
@@ -47,9 +49,13 @@ impl Input {
         }
     }
 
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
     /// The file at `path`, counted from this one's folder.
     pub fn sibling(&self, path: &str) -> Result<Self> {
-        Self::read(&self.path.parent().unwrap_or(Path::new("")).join(path))
+        Self::read(&self.folder().join(path))
     }
 
     /// The catalog files that this ruleset names and that lie beside it.
@@ -68,8 +74,7 @@ impl Input {
     /// The files that this map pack names; `None` if it is no map pack. One that does not pass is
     /// refused here, so that nothing leaves this machine but what a pack may hold.
     pub fn map_pack_files(&self) -> Result<Option<BTreeMap<String, Vec<u8>>>> {
-        let source = (self.bytes.len() <= MESSAGE_BYTES).then(|| Source::parse(&self.bytes).ok());
-        if source.flatten().is_none_or(|source| Kind::of(source.value()) != Kind::MapPack) {
+        if self.kind() != Kind::MapPack {
             return Ok(None);
         }
         let files = RefCell::new(BTreeMap::new());
@@ -78,15 +83,35 @@ impl Input {
             files.borrow_mut().insert(path.to_owned(), bytes.clone());
             Some(bytes)
         };
-        self.accept(
-            inspect(&self.bytes, Against { beside: &beside, ..Against::default() }).checked,
-        )?;
+        let checked =
+            inspect(&self.bytes, Against { beside: &beside, ..Against::default() }).checked;
+        // The server gives the warnings.
+        self.accept_showing(checked, problems::is_error)?;
         Ok(Some(files.into_inner()))
+    }
+
+    /// Every file that checking this one looks for, whether it is there or not.
+    pub fn named_paths(&self) -> Vec<PathBuf> {
+        let paths = RefCell::new(Vec::new());
+        let beside = |path: &str| {
+            paths.borrow_mut().push(self.folder().join(path));
+            Some(self.named(path)?.bytes)
+        };
+        if matches!(self.kind(), Kind::Ruleset | Kind::MapPack) {
+            inspect(&self.bytes, Against { beside: &beside, ..Against::default() });
+        }
+        paths.into_inner()
+    }
+
+    /// Unknown if the file is not JSON, or is too large to parse whole.
+    fn kind(&self) -> Kind {
+        let source = (self.bytes.len() <= MESSAGE_BYTES).then(|| Source::parse(&self.bytes).ok());
+        source.flatten().map_or(Kind::Unknown, |source| Kind::of(source.value()))
     }
 
     /// A file that this one names. A pipe or a device is none: reading it might never end.
     pub fn named(&self, path: &str) -> Option<Self> {
-        let path = self.path.parent()?.join(path);
+        let path = self.folder().join(path);
         path.is_file().then(|| Self::read(&path).ok()).flatten()
     }
 
@@ -104,15 +129,25 @@ impl Input {
         self.accept(Source::parse(&self.bytes).map_or_else(Checked::refused, Checked::accepted))
     }
 
-    /// What was checked, if it passed. If it did not, shows its errors.
+    /// The file's content, for a reader with no checks of its own.
+    pub fn value(&self) -> Result<Value> {
+        self.accept(self.source()?.unchecked().map(Value::clone))
+    }
+
+    /// What was checked, if it passed. Shows its errors, and of its warnings only those of a
+    /// repeated key, where a part of the file goes unread.
     pub fn accept<T>(&self, checked: Checked<T>) -> Result<T> {
-        checked.value.with_context(|| {
-            problems::show(
-                self,
-                checked.problems.iter().filter(|problem| problems::is_error(problem)),
-            );
-            format!("{} was refused", self.path.display())
-        })
+        self.accept_showing(checked, |it| problems::is_error(it) || it.code == REPEATED_KEY)
+    }
+
+    /// As [`accept`](Self::accept), and shows every warning.
+    pub fn accept_with_warnings<T>(&self, checked: Checked<T>) -> Result<T> {
+        self.accept_showing(checked, |_| true)
+    }
+
+    fn accept_showing<T>(&self, checked: Checked<T>, is_shown: fn(&Problem) -> bool) -> Result<T> {
+        problems::show(self, checked.problems.iter().filter(|problem| is_shown(problem)));
+        checked.value.with_context(|| format!("{} was refused", self.path.display()))
     }
 
     /// The file as a ruleset, which it must be, bare or in a package.
@@ -160,7 +195,14 @@ impl Input {
     }
 }
 
-/// Whether a word in a list of layers is a path. An id has no dot and no slash.
-pub fn names_a_file(layer: &str) -> bool {
-    layer.contains(['.', '/', '\\'])
+/// Whether a word that may be an id or a path is a path. An id has no dot and no slash. Any other
+/// word is a path if it is none of `ids` and `folder` has such a file.
+pub fn names_a_file<S: AsRef<str>>(
+    word: impl AsRef<OsStr>,
+    ids: impl IntoIterator<Item = S>,
+    folder: &Path,
+) -> bool {
+    let Some(word) = word.as_ref().to_str() else { return true };
+    word.contains(['.', '/', '\\'])
+        || (ids.into_iter().all(|id| id.as_ref() != word) && folder.join(word).is_file())
 }

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use loremesh_diagnostics::{Problem, Severity, describe};
+use loremesh_diagnostics::{Problem, Severity, decode, describe};
 use loremesh_packages_engine::is_package;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
@@ -48,7 +48,7 @@ pub fn show<'a>(input: &Input, problems: impl IntoIterator<Item = &'a Problem>) 
 }
 
 fn quoted(input: &Input, problem: &Problem) -> Option<String> {
-    let text = str::from_utf8(&input.bytes).ok()?.trim_start_matches('\u{feff}');
+    let text = &*decode(&input.bytes).ok()?;
     let mut lines =
         text.lines().skip((problem.line.checked_sub(1)? as usize).saturating_sub(1)).take(3);
     if !problem.file.is_empty()

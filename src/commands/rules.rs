@@ -8,6 +8,7 @@ mod translate;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use loremesh_diagnostics::{Checked, Problem};
 use loremesh_rules_engine::{Choice, Rulebook, Ruleset, layers, view_sheet};
 
 use crate::files::{Input, names_a_file};
@@ -54,7 +55,7 @@ pub struct Book {
     pub ruleset: PathBuf,
     /// A layer's id, or the path of a layer file
     #[arg(long = "layer", value_name = "ID or FILE")]
-    pub layers: Vec<String>,
+    pub layers: Vec<PathBuf>,
 }
 
 impl Book {
@@ -65,15 +66,21 @@ impl Book {
 
     pub fn read(self, lenient: bool) -> Result<(Ruleset, Choice)> {
         let ruleset = Input::read(&self.ruleset)?.ruleset()?;
-        let (files, layers): (Vec<_>, _) =
-            self.layers.into_iter().partition(|layer| names_a_file(layer));
-        let layer_files = files.iter().map(|path| Input::read(Path::new(path))?.layer(&ruleset));
+        let (files, ids): (Vec<_>, Vec<_>) =
+            self.layers.iter().partition(|layer| is_layer_file(layer, &ruleset));
+        let layers = ids.iter().map(|id| id.to_string_lossy().into_owned()).collect();
+        let layer_files = files.iter().map(|path| Input::read(path)?.layer(&ruleset));
         let choice = Choice { layers, layer_files: layer_files.collect::<Result<_>>()? };
         if !lenient {
             choice.check(&ruleset)?;
         }
         Ok((ruleset, choice))
     }
+}
+
+/// Whether a `--layer` is a path, and not an id.
+pub fn is_layer_file(layer: &Path, ruleset: &Ruleset) -> bool {
+    names_a_file(layer, ruleset.layers().into_iter().map(|layer| layer.id), Path::new(""))
 }
 
 pub fn run(command: Command) -> Result<Outcome> {
@@ -91,13 +98,18 @@ pub fn run(command: Command) -> Result<Outcome> {
         }
         Command::Sheet { book, sheet, live } => {
             let (book, sheet) = (book.resolve(false)?, Input::read(&sheet)?);
-            let live = live.map(|path| Input::read(&path)?.source()).transpose()?;
-            let checked = view_sheet(&book, &sheet.source()?, live.as_ref());
-            problems::show(
-                &sheet,
-                checked.problems.iter().filter(|problem| !problems::is_error(problem)),
-            );
-            super::print_json(&views::sheet(sheet.accept(checked)?)?)?;
+            let live = live.map(|path| Input::read(&path)).transpose()?;
+            let live_source = live.as_ref().map(Input::source).transpose()?;
+            let mut checked = view_sheet(&book, &sheet.source()?, live_source.as_ref());
+            if let Some(live) = &live {
+                // Only the live state's problems name a file.
+                let its_own = checked.problems.extract_if(.., |problem| !problem.file.is_empty());
+                let problems: Vec<_> =
+                    its_own.map(|problem| Problem { file: String::new(), ..problem }).collect();
+                let value = (!problems.iter().any(problems::is_error)).then_some(());
+                live.accept_with_warnings(Checked { value, problems })?;
+            }
+            super::print_json(&views::sheet(sheet.accept_with_warnings(checked)?)?)?;
         }
     }
     Ok(Outcome::Fine)

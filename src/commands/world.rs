@@ -8,13 +8,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use loremesh_catalog::{Authored, edit_world};
-use loremesh_diagnostics::{Checked, did_you_mean};
+use loremesh_diagnostics::did_you_mean;
 use loremesh_text::fold;
 use loremesh_world_engine::file::brief::Grounding;
 use loremesh_world_engine::file::kit::Scale;
 use loremesh_world_engine::file::land::Place;
 use loremesh_world_engine::file::snapshot::Snapshot;
-use loremesh_world_engine::{CheckedKit, CheckedWorld, NewWorld, Saving, check_kit, export};
+use loremesh_world_engine::{
+    CheckedKit, CheckedWorld, NewWorld, STARTER_KITS, Saving, check_kit, export,
+};
 
 use crate::files::{Input, names_a_file};
 use crate::{Outcome, problems};
@@ -49,7 +51,7 @@ pub enum Command {
 pub struct New {
     /// A starter kit's id, or the path of a kit file
     #[arg(long, value_name = "ID or FILE")]
-    kit: String,
+    kit: PathBuf,
     #[arg(long)]
     seed: u32,
     /// The premise, and the places, groups and events that the world must have
@@ -87,19 +89,19 @@ pub async fn run(command: Command) -> Result<Outcome> {
                 story.as_ref().filter(|story| story.fits).map_or(&[][..], |it| &it.script);
             let edited = edit_world(&world.content, fitting, &edits.source()?, saving)?;
             let script = story.as_ref().map(|story| story.script.as_slice());
-            write(&export(&noted(&edits, edited)?, script)?, out.as_deref())?;
+            write(&export(&edits.accept_with_warnings(edited)?, script)?, out.as_deref())?;
         }
     }
     Ok(Outcome::Fine)
 }
 
 async fn generate(New { kit, seed, brief, premise, strict, scale, name, out }: New) -> Result<()> {
-    let kit = if names_a_file(&kit) {
-        let file = Input::read(Path::new(&kit))?;
+    let kit = if names_a_file(&kit, STARTER_KITS, Path::new("")) {
+        let file = Input::read(&kit)?;
         let source = file.source()?;
-        noted(&file, source.check(|report| check_kit(report, &source)))?
+        file.accept_with_warnings(source.check(|report| check_kit(report, &source)))?
     } else {
-        CheckedKit::starter(&kit)?
+        CheckedKit::starter(&kit.to_string_lossy())?
     };
     let scale = scale.unwrap_or(kit.kit.scale);
     let brief = brief.map(|path| Input::read(&path)).transpose()?;
@@ -111,7 +113,7 @@ async fn generate(New { kit, seed, brief, premise, strict, scale, name, out }: N
     };
     let new = NewWorld { name: &name, kit, seed, grounding, brief: source.as_ref() };
     let world = match &brief {
-        Some(brief) => noted(brief, new.generate())?,
+        Some(brief) => brief.accept_with_warnings(new.generate())?,
         None => new.generate().value.context("the kit's summary cannot serve as a premise")?,
     };
     write(&export(&world.content, None)?, out.as_deref())
@@ -128,7 +130,7 @@ fn read_world(path: &Path) -> Result<(CheckedWorld, Option<Story>)> {
     let inspection = file.inspect(None, None);
     let mut checked = inspection.checked;
     checked.problems.retain(|problem| problems::is_error(problem) || problem.code != "unsupported");
-    let Authored::World { world, story: fitting } = noted(&file, checked)? else {
+    let Authored::World { world, story: fitting } = file.accept_with_warnings(checked)? else {
         bail!("{} is a {}, not a world", path.display(), inspection.kind);
     };
     let source = file.source()?;
@@ -147,12 +149,6 @@ fn find_place<'w>(snapshot: &'w Snapshot, wanted: &str) -> Result<&'w Place> {
         let hint = did_you_mean(wanted, places.iter().map(|place| &place.name));
         format!("there is no place {wanted:?}{hint}")
     })
-}
-
-/// What was checked, if it passed, after showing its warnings.
-fn noted<T>(file: &Input, checked: Checked<T>) -> Result<T> {
-    problems::show(file, checked.problems.iter().filter(|problem| !problems::is_error(problem)));
-    file.accept(checked)
 }
 
 /// A file is replaced in one step, so writing over the world that was read cannot lose it.

@@ -1,9 +1,9 @@
 //! Imports a playtest's documents, and creates its game.
 
 use anyhow::{Result, bail};
-use loremesh_diagnostics::describe;
-use loremesh_proto::catalog::v1::ImportFileRequest;
+use loremesh_diagnostics::{Problem, REPEATED_KEY, describe};
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
+use loremesh_proto::catalog::v1::{Document, ImportFileRequest};
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
 use loremesh_proto::game::v1::{CreateGameRequest, Game};
 use loremesh_proto::rules::v1::NewMember;
@@ -21,6 +21,7 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
     let mut importer = Importer {
         input,
         catalog: CatalogServiceClient::new(gateway.clone()),
+        own_layers: Vec::new(),
         game: CreateGameRequest {
             seed: Some(test.seed.unwrap_or(DEFAULT_SEED)),
             test: true,
@@ -39,7 +40,8 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
     importer.game.people_id = importer.import("people", test.people.as_ref()).await?;
     importer.game.overlay_id = importer.import("overlay", test.overlay.as_ref()).await?;
     for layer in &test.layers {
-        let id = match layer.as_str().filter(|layer| !names_a_file(layer)) {
+        let is_id = |word: &&str| !names_a_file(word, &importer.own_layers, input.folder());
+        let id = match layer.as_str().filter(is_id) {
             Some(id) => id.to_owned(),
             None => importer.import("layer", Some(layer)).await?,
         };
@@ -57,6 +59,8 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
 struct Importer<'a> {
     input: &'a Input,
     catalog: CatalogServiceClient<Peer>,
+    /// The ids of the ruleset's layers.
+    own_layers: Vec<String>,
     /// The game so far, whose documents the later ones are checked against.
     game: CreateGameRequest,
 }
@@ -81,14 +85,18 @@ impl Importer<'_> {
             ..Default::default()
         };
         let imported = self.catalog.import_file(request).await.map_err(Error::from)?.into_inner();
-        let found = imported.document.unwrap_or_default().kind;
+        let Document { kind: found, layers, .. } = imported.document.unwrap_or_default();
         if found != kind {
             bail!("{name} is a {found}, not a {kind}");
         }
+        if kind == "ruleset" {
+            self.own_layers = layers.into_iter().map(|layer| layer.id).collect();
+        }
         // A world loads without a story that does not fit, which a test of that story must hear of.
-        for note in
-            imported.notes.iter().filter(|note| note.path.split('.').next() == Some("story"))
-        {
+        let matters = |note: &&Problem| {
+            note.path.split('.').next() == Some("story") || note.code == REPEATED_KEY
+        };
+        for note in imported.notes.iter().filter(matters) {
             eprintln!("warning: {name}: {}", describe(note));
         }
         Ok(imported.id)
@@ -106,7 +114,7 @@ fn resolve(input: &Input, document: &Value) -> Result<Input> {
 /// A document, given by a path or as itself, as JSON text. Empty for none.
 pub fn json_text(input: &Input, document: Option<&Value>) -> Result<String> {
     match document.filter(|document| !document.is_null()) {
-        Some(document) => Ok(resolve(input, document)?.source()?.value().to_string()),
+        Some(document) => Ok(resolve(input, document)?.value()?.to_string()),
         None => Ok(String::new()),
     }
 }

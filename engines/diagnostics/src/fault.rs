@@ -148,6 +148,7 @@ codes! {
     ModelStalled "model-stalled" DeadlineExceeded "The model fell silent, or took too long in all. The game is as it was.",
     FetchFailed "fetch-failed" Unavailable "The host of an index or a package failed, stalled or cut a download off.",
     ModelFailed "model-failed" Unavailable "The model's endpoint cannot be reached, is busy, broke off or wrote no reply. The game is as it was.",
+    DiskFull "disk-full" Unavailable "The database has no room to write. Retry with the same token or request id once it has.",
     Unavailable "unavailable" Unavailable "A service or the database cannot be reached. Retry with the same token or request id.",
     DamagedData "damaged-data" DataLoss "Stored data cannot be read.",
     Internal "internal" Internal "A fault in Loremesh. The server's log has the cause, under the call's `x-request-id`.",

@@ -5,8 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::locate::position_after;
-use crate::source::unreadable;
+use crate::slip::explain;
 use crate::{MAX_PROBLEMS, Problem};
 
 const MAX_DEPTH: usize = 64;
@@ -26,29 +25,6 @@ pub(crate) fn parse(text: &str, verbatim: bool) -> Result<(Value, Vec<Vec<String
 /// Reads a `T` that borrows from `text`, for a file too large to hold as a [`Source`](crate::Source).
 pub fn skim<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, Problem> {
     serde_json::from_str(text).map_err(|error| explain(text, &error))
-}
-
-fn explain(text: &str, error: &serde_json::Error) -> Problem {
-    let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    let (before, rest) = text.split_at(text.floor_char_boundary(offset));
-    let said = error.to_string();
-    let said = said.split(" at line ").next().unwrap_or_default();
-    let cause = match rest.chars().next() {
-        _ if text.trim().is_empty() => "the file is empty",
-        _ if error.is_eof() => "the file ends too soon; it may have been cut off",
-        _ if said.starts_with("control character") => "a text holds a raw line break or tab",
-        Some('/' | '#') => "JSON has no comments; use a \"$comment\" key",
-        Some('“' | '”' | '‘' | '’') => {
-            "a curly quote stands where JSON needs a straight one"
-        }
-        Some('\'') => "JSON needs double quotes, not single ones",
-        Some('`') => "the JSON is inside a Markdown code fence; remove the lines with ```",
-        Some('\u{a0}') => "a no-break space stands where JSON needs a plain one",
-        Some('<') if before.trim().is_empty() => "this looks like HTML or XML",
-        _ => said,
-    };
-    unreadable("syntax", position_after(before), format!("not valid JSON: {cause}"))
 }
 
 enum Step {

@@ -5,22 +5,25 @@
 //! - A call that cannot be served is a [`Fault`], with a stable [`Code`].
 
 mod at;
+mod encoding;
 mod fault;
 mod json;
 mod locate;
 mod near;
 mod report;
 mod shape;
+mod slip;
 mod source;
 
 pub use at::At;
+pub use encoding::decode;
 pub use fault::{Class, Code, Fault};
 pub use json::skim;
 pub use loremesh_proto::catalog::v1::{Problem, Severity};
 pub use near::{did_you_mean, nearest};
 pub use report::{Checked, MAX_PROBLEMS, Report, describe};
 pub use shape::{Shape, load};
-pub use source::{Source, decode};
+pub use source::{REPEATED_KEY, Source};
 
 #[cfg(test)]
 mod tests;

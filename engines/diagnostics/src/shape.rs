@@ -95,7 +95,21 @@ impl At<'_> {
             Reason::Missing(key) => {
                 self.along(&path).key(key).error("missing-key", format!("{key:?} is required"));
             }
-            Reason::Other { code, message } => self.along(&path).error(code, message),
+            Reason::Quoted { text, message } => {
+                let below = holder.and_then(|holder| pass.find_text(holder, &text));
+                self.along(&path).along(&below.unwrap_or_default()).error("wrong-type", message);
+            }
+            Reason::Other { code, message } => {
+                let is_quoted_number =
+                    holder.and_then(Value::as_str).is_some_and(|it| it.parse::<i64>().is_ok());
+                let wants_number = is_quoted_number && message.contains("number");
+                let hint = if wants_number && !message.contains("quotes") {
+                    "; write the number without quotes"
+                } else {
+                    ""
+                };
+                self.along(&path).error(code, message + hint);
+            }
         }
         path
     }

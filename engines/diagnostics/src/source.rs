@@ -1,11 +1,12 @@
 //! An authored JSON file, as people really save it.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use crate::locate::Locator;
-use crate::{Checked, Problem, Report, Severity, json};
+use crate::{Checked, Problem, Report, Severity, decode, json};
+
+/// The code of the warning that an object has a key twice. Whoever reads a file must pass it on.
+pub const REPEATED_KEY: &str = "repeated-key";
 
 /// A file that is well-formed JSON.
 #[derive(Debug)]
@@ -50,13 +51,18 @@ impl Source {
         self.value.to_string().into_bytes()
     }
 
+    /// The content, with a warning for each repeated key, for a reader with no checks of its own.
+    pub fn unchecked(&self) -> Checked<&Value> {
+        self.check(|_| Some(&self.value))
+    }
+
     /// Runs `check`, and gives each problem that it reports a line and a column.
     /// The value is kept only if no problem is an error.
     pub fn check<T>(&self, check: impl FnOnce(&Report) -> Option<T>) -> Checked<T> {
         let report = Report::default();
         for path in &self.repeated_keys {
             let at = path.iter().fold(report.root(), |at, step| at.key(step));
-            at.warn("repeated-key", "this key is written more than once, and the last one counts");
+            at.warn(REPEATED_KEY, "this key is repeated, and only its last value is read");
         }
         let value = check(&report);
         let mut locator = Locator::new(&self.text);
@@ -68,37 +74,4 @@ impl Source {
 pub(crate) fn unreadable(code: &str, (line, column): (u32, u32), message: String) -> Problem {
     let severity = Severity::Error.into();
     Problem { severity, code: code.to_owned(), line, column, message, ..Problem::default() }
-}
-
-/// A file's text, from UTF-8 or UTF-16, without its byte-order mark.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(miscoded((1, 1), "is UTF-32")),
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // JSON starts with an ASCII character, so a zero beside it gives UTF-16 away.
-        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    }
-}
-
-fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    str::from_utf8(bytes).map(Cow::Borrowed).map_err(|_| {
-        let readable = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        miscoded(crate::locate::position_after(readable), "is not UTF-8")
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Problem> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
-        Ok(text) if odd_byte.is_empty() => Ok(Cow::Owned(text)),
-        _ => Err(miscoded((1, 1), "is broken UTF-16")),
-    }
-}
-
-fn miscoded(position: (u32, u32), fault: &str) -> Problem {
-    unreadable("encoding", position, format!("the file's encoding {fault}; save it as UTF-8"))
 }

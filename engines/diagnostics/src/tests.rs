@@ -1,6 +1,7 @@
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use crate::{Checked, Code, Fault, MAX_PROBLEMS, Severity, Shape, Source, load};
+use crate::{Checked, Code, Fault, MAX_PROBLEMS, Severity, Shape, Source, load, skim};
 
 #[derive(Debug, Deserialize, PartialEq)]
 struct Script {
@@ -21,6 +22,7 @@ struct Flag {
 #[serde(tag = "on", rename_all = "lowercase", deny_unknown_fields)]
 enum Trigger {
     Flag { flag: String },
+    Day { day: u32 },
 }
 
 fn check(text: &str, shape: Shape) -> Checked<Script> {
@@ -31,7 +33,8 @@ fn check(text: &str, shape: Shape) -> Checked<Script> {
         for (at, flag) in root.each("flags", &script.flags) {
             at.key("max").within(flag.max, 1..=9);
         }
-        for (at, Trigger::Flag { flag }) in root.each("events", &script.events) {
+        for (at, trigger) in root.each("events", &script.events) {
+            let Trigger::Flag { flag } = trigger else { continue };
             at.key("flag").known("flag", flag, script.flags.iter().map(|flag| &flag.id));
         }
         Some(script)
@@ -101,21 +104,65 @@ fn a_file_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_slip_in_the_syntax_is_named_with_its_line() {
-    let deep = "[".repeat(100);
-    let slips: [(&[u8], &str, u32); 8] = [
-        (b"", "empty", 1),
-        (b"{\n\"a\": 1,\n}", "trailing comma", 3),
-        (b"{\n// note\n}", "comments", 2),
-        ("{\n“a”: 1}".as_bytes(), "curly quote", 2),
-        (b"```json\n{}\n```", "code fence", 1),
-        (b"{\"a\": [1,", "cut off", 1),
+    for (text, cause, line) in [
+        ("", "empty", 1),
+        ("{\"a\": [1,", "cut off", 1),
+        ("{\n\"a\": 1,\n}", "trailing comma", 2),
+        ("{\n\"a\": [1,\n\n]}", "trailing comma", 2),
+        ("{\n// note\n}", "comments", 2),
+        ("{\n\"a\": 1 /* note */\n}", "comments", 2),
+        ("{\n“a”: 1}", "curly quote", 2),
+        ("{\n\"a”: \"b\"}", "curly quote", 2),
+        ("{\n\"a\": \"b”,\r\n\"c\": 1}", "curly quote", 2),
+        ("{\n\"a\": \"“Go”, he said\" \"c\": 1}", "comma is missing", 2),
+        ("{\n\"a\": \"b\n}", "closing quote", 2),
+        ("{\n\"a\": \"he said \"go\"\"}", "quote inside a text", 2),
+        ("{\n'a': 1}", "single", 2),
+        ("{\na: 1}", "key needs double quotes", 2),
+        ("```json\n{}\n```", "code fence", 1),
+        ("Here it is:\n\n```json\n{}\n```", "code fence", 3),
+        ("{}\n```", "code fence", 2),
+        ("{}\n{}", "more follows", 2),
+        ("{\n\"a\": \"C:\\maps\"}", "backslash", 2),
+        ("{\n\"a\": True}", "lower case", 2),
+        ("{\n\"a\": NaN}", "finite", 2),
+        ("{\n\"a\": .5}", "0.5", 2),
+        ("{\n\"a\": 07}", "extra 0", 2),
+        ("{\n\"a\": 1,5}", "no comma", 2),
+        ("{\n\"a\": −1}", "minus sign", 2),
+        ("{\n\u{200b}\"a\": 1}", "U+200B", 2),
+        ("{\n<<<<<<< HEAD\n}", "merge conflict", 2),
+        ("{\\rtf1\\ansi", "rich text", 1),
+    ] {
+        let (read, skimmed) = (Source::parse(text.as_bytes()), skim::<IgnoredAny>(text));
+        for problem in [read.unwrap_err(), skimmed.unwrap_err()] {
+            assert!(problem.message.contains(cause) && problem.line == line, "{text}: {problem:?}");
+        }
+    }
+    let deep = Source::parse("[".repeat(100).as_bytes()).unwrap_err();
+    assert!(deep.message.contains("limit of 64"));
+}
+
+#[test]
+fn another_encoding_is_named_with_its_line() {
+    let files: [(&[u8], &str, u32); 5] = [
         (b"{\n\"a\": \"caf\xe9\"}", "not UTF-8", 2),
-        (deep.as_bytes(), "limit of 64", 1),
+        (b"\xff\xfe\0\0{\0\0\0", "UTF-32", 1),
+        (b"{\0\0\0}\0\0\0", "UTF-32", 1),
+        (b"\xff\xfe{\0\n\0\0\xd8}\0", "broken UTF-16", 2),
+        (b"PK\x03\x04", "zip", 1),
     ];
-    for (bytes, cause, line) in slips {
+    for (bytes, cause, line) in files {
         let problem = Source::parse(bytes).unwrap_err();
         assert!(problem.message.contains(cause) && problem.line == line, "{problem:?}");
     }
+}
+
+#[test]
+fn a_number_in_quotes_is_found_inside_a_tagged_entry() {
+    let checked = check("{\"events\": [{\"on\": \"day\",\n\"day\": \"3\"}]}", Shape::Strict);
+    assert_eq!(found(&checked), [("events.0.day", "wrong-type")]);
+    assert!(checked.problems[0].line == 2 && checked.problems[0].message.ends_with("quotes"));
 }
 
 #[test]

@@ -63,7 +63,7 @@ enum Failure {
 impl Fetcher {
     pub fn new(settings: &settings::Fetch) -> anyhow::Result<Self> {
         let roots = settings.ca_file.as_ref().map(|path| {
-            let roots = Certificate::from_pem_bundle(&std::fs::read(path)?)?;
+            let roots = Certificate::from_pem_bundle(settings::read_text(path)?.as_bytes())?;
             anyhow::ensure!(!roots.is_empty(), "it holds no certificate in PEM");
             Ok(roots)
         });

@@ -10,12 +10,13 @@ use futures_util::{StreamExt, stream};
 use http::header::CONTENT_TYPE;
 use http::{HeaderName, Method};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use loremesh_diagnostics::Code;
+use loremesh_diagnostics::{Code, decode, describe, skim};
 use loremesh_runtime::connect::{STREAM_TYPE, end_of_stream, envelope, only_message};
 use loremesh_runtime::limits::Allowance;
 use loremesh_runtime::{Error, Result, off_thread};
 use prost_reflect::{DynamicMessage, Kind, MessageDescriptor, ReflectMessage, SerializeOptions};
 use serde::Serialize;
+use serde::de::IgnoredAny;
 use serde_json::ser::Formatter;
 use serde_json::{Value, value};
 
@@ -130,15 +131,18 @@ async fn body_of_type(request: Request, media_type: &str) -> Result<Bytes> {
 }
 
 fn parse(input: MessageDescriptor, body: &[u8]) -> Result<DynamicMessage> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    let mut json = serde_json::Deserializer::from_slice(if body.is_empty() { b"{}" } else { body });
+    let malformed = |cause: String| {
+        let message = format!("the body is not a {} in JSON: {cause}", input.name());
+        Error::new(Code::MalformedRequest, message)
+    };
+    let text = decode(body).map_err(|problem| malformed(describe(&problem)))?;
+    let text = if text.is_empty() { "{}" } else { &text };
+    let mut json = serde_json::Deserializer::from_str(text);
     let message = DynamicMessage::deserialize(input.clone(), &mut json)
         .and_then(|message| json.end().map(|()| message));
     message.map_err(|error| {
-        Error::new(
-            Code::MalformedRequest,
-            format!("the body is not a {} in JSON: {error}", input.name()),
-        )
+        let slip = skim::<IgnoredAny>(text).err();
+        malformed(slip.map_or_else(|| error.to_string(), |slip| describe(&slip)))
     })
 }
 

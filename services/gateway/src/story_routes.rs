@@ -76,6 +76,10 @@ impl Edit {
     fn read(body: &[u8]) -> Result<Self> {
         let malformed = |message| Error::new(Code::MalformedRequest, message);
         let source = Source::parse(body).map_err(|problem| malformed(describe(&problem)))?;
+        // An answer has no room for a warning, and the script is saved without the repeat.
+        if let Some(repeated_key) = source.unchecked().problems.first() {
+            return Err(malformed(describe(repeated_key)));
+        }
         let members = source.value().as_object();
         let members = members
             .filter(|members| {

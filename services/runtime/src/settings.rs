@@ -2,6 +2,7 @@
 
 mod access;
 mod addresses;
+mod file;
 mod mesh;
 mod narrator;
 mod secret;
@@ -17,6 +18,7 @@ use serde::Deserialize;
 pub use self::access::{Gateway, Keys, Limits};
 use self::addresses::some_socket_address;
 pub use self::addresses::{Hosts, HttpUrl, HttpUrls, PostgresUrl, RedisUrl, socket_address};
+pub use self::file::read_text;
 pub use self::mesh::{Mesh, MeshTls, Peers, Shutdown};
 pub use self::narrator::Narrator;
 pub use self::secret::{Secret, random_secret};
@@ -105,10 +107,12 @@ impl Settings {
             let alone = Config::builder().add_source(from([(name.clone(), value.clone())].into()));
             read(alone).map_err(|error| WrongSetting(format!("{name}: {error}")))?;
         }
-        let files: Vec<_> =
-            file.iter().map(|path| File::from(*path).format(FileFormat::Toml)).collect();
-        read(Config::builder().add_source(files).add_source(from(variables)))
-            .map_err(|error| WrongSetting(error.to_string()))
+        let name = file.map_or("the environment".into(), Path::to_string_lossy);
+        let text = file.map(file::read_toml).transpose();
+        let text = text.map_err(|cause| WrongSetting::new(&name, cause))?.unwrap_or_default();
+        let file = File::from_str(&text, FileFormat::Toml);
+        read(Config::builder().add_source(file).add_source(from(variables)))
+            .map_err(|error| WrongSetting::new(&name, error))
     }
 }
 

@@ -11,7 +11,7 @@ use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore, ServerConfig};
 use tokio_rustls::{TlsAcceptor, TlsConnector};
 
-use crate::settings::{Gateway, MeshTls, WrongSetting};
+use crate::settings::{Gateway, MeshTls, WrongSetting, read_text};
 
 const MESH: &str = "mesh.tls";
 
@@ -92,9 +92,9 @@ fn identity(
         (None, None) => Ok(None),
         (Some(cert_file), Some(key_file)) => {
             let chain = certificates(&format!("{table}.cert_file"), cert_file)?;
-            let key = PrivateKeyDer::from_pem_file(key_file).map_err(|error| {
-                let cause = format!("{} holds no key in PEM: {error}", key_file.display());
-                WrongSetting::new(&format!("{table}.key_file"), cause)
+            let key = pem(&format!("{table}.key_file"), key_file, |text| {
+                PrivateKeyDer::from_pem_slice(text)
+                    .map_err(|error| format!("it holds no key in PEM: {error}"))
             })?;
             Ok(Some((chain, key)))
         }
@@ -111,13 +111,24 @@ fn roots(file: &Path) -> Result<RootCertStore, WrongSetting> {
 }
 
 fn certificates(key: &str, file: &Path) -> Result<Vec<CertificateDer<'static>>, WrongSetting> {
-    let read = CertificateDer::pem_file_iter(file).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let cause = match read {
-        Ok(certificates) if !certificates.is_empty() => return Ok(certificates),
-        Ok(_) => "it holds no certificate in PEM".to_owned(),
-        Err(error) => error.to_string(),
-    };
-    Err(WrongSetting::new(key, format!("{}: {cause}", file.display())))
+    pem(key, file, |text| {
+        match CertificateDer::pem_slice_iter(text).collect::<Result<Vec<_>, _>>() {
+            Ok(certificates) if !certificates.is_empty() => Ok(certificates),
+            Ok(_) => Err("it holds no certificate in PEM".to_owned()),
+            Err(error) => Err(error.to_string()),
+        }
+    })
+}
+
+/// What `parse` makes of the file that the setting `key` names.
+fn pem<T>(
+    key: &str,
+    file: &Path,
+    parse: impl FnOnce(&[u8]) -> Result<T, String>,
+) -> Result<T, WrongSetting> {
+    let text = read_text(file).map_err(|error| error.to_string());
+    text.and_then(|text| parse(text.as_bytes()))
+        .map_err(|cause| WrongSetting::new(key, format!("{}: {cause}", file.display())))
 }
 
 fn crypto() -> Arc<CryptoProvider> {

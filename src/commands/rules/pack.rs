@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use loremesh_diagnostics::REPEATED_KEY;
 use loremesh_packages_engine::{
     Document, Version, check_package, check_translation, write_package,
 };
@@ -12,7 +13,6 @@ use serde_json::{Map, Value};
 
 use crate::commands::print;
 use crate::files::Input;
-use crate::problems;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,9 +28,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let package = pack(&arguments.folder, arguments.version)?;
-    let checked = check_package(&package.bytes);
-    problems::show(&package, checked.problems.iter().filter(|it| !problems::is_error(it)));
-    let manifest = package.accept(checked)?.manifest;
+    let mut checked = check_package(&package.bytes);
+    // Those were shown in their own files.
+    checked.problems.retain(|problem| problem.code != REPEATED_KEY);
+    let manifest = package.accept_with_warnings(checked)?.manifest;
     let out = arguments.out.unwrap_or_else(|| manifest.file_name().into());
     write(&out, &package.bytes)?;
     let (bytes, level) = (package.bytes.len(), manifest.capability_api);
@@ -59,7 +60,7 @@ fn about(manifest: &Path) -> Result<Map<String, Value>> {
     if !manifest.exists() {
         return Ok(Map::new());
     }
-    let keys = Input::read(manifest)?.source()?.value().as_object().cloned();
+    let keys = Input::read(manifest)?.value()?.as_object().cloned();
     keys.with_context(|| format!("{} must hold an object", manifest.display()))
 }
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use loremesh_analysis::{Analysis, Reachable, analyze};
+use loremesh_diagnostics::REPEATED_KEY;
 use serde_json::json;
 
 use super::campaign::Paths;
@@ -34,7 +35,8 @@ pub fn run(Arguments { paths, json }: &Arguments) -> Result<()> {
         );
     }
 
-    problems::show(&documents.input, &checked.problems);
+    // A repeated key was shown when the file was read.
+    problems::show(&documents.input, checked.problems.iter().filter(|it| it.code != REPEATED_KEY));
     let rows: Vec<_> =
         unreachable.into_iter().map(|it| [format!("  {}", it.kind), it.id, it.why]).collect();
     print(match rows.len() {

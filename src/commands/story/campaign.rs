@@ -9,7 +9,7 @@ use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::Rulebook;
 use loremesh_world_engine::World;
 
-use crate::commands::rules::Book;
+use crate::commands::rules::{Book, is_layer_file};
 use crate::files::Input;
 use crate::problems;
 
@@ -25,7 +25,7 @@ pub struct Paths {
     pub ruleset: Option<PathBuf>,
     /// A layer's id, or the path of a layer file
     #[arg(long = "layer", value_name = "ID or FILE", requires = "ruleset")]
-    pub layers: Vec<String>,
+    pub layers: Vec<PathBuf>,
     /// The people file, which says who may join the party
     #[arg(long, value_name = "FILE")]
     pub people: Option<PathBuf>,
@@ -39,6 +39,8 @@ pub struct Documents {
     pub input: Input,
     /// Whether `input` is a world, with the story under its `story` key.
     pub is_in_world: bool,
+    /// Those of the layers that are files.
+    pub layer_files: Vec<PathBuf>,
     story: Vec<u8>,
     world: Option<World>,
     rules: Option<Rulebook>,
@@ -93,7 +95,10 @@ impl Paths {
             }
         };
         let rules = ruleset.as_ref().zip(choice.as_ref());
+        let is_file =
+            |layer: &&PathBuf| ruleset.as_ref().is_some_and(|it| is_layer_file(layer, it));
         Ok(Documents {
+            layer_files: self.layers.iter().filter(is_file).cloned().collect(),
             is_in_world: kind == Kind::World,
             input,
             story,

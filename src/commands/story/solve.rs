@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use loremesh_analysis::{Solution, solve};
 use serde_json::{Value, json};
 
-use super::campaign::Paths;
+use super::campaign::{Documents, Paths};
 use crate::commands::{counted, print};
-use crate::files::{Input, names_a_file};
+use crate::files::Input;
 use crate::playtest;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub async fn run(Arguments { paths, ending, out, max_turns }: &Arguments) -> Res
     let folder = std::path::absolute(&path)?.parent().map(Path::to_owned).unwrap_or_default();
     let folder =
         folder.canonicalize().with_context(|| format!("cannot write {}", path.display()))?;
-    let mut test = set_up(paths, documents.is_in_world, &folder)?;
+    let mut test = set_up(paths, &documents, &folder)?;
     test.splice(
         0..0,
         [("playtest", json!(1)), ("name", json!(format!("A way to the ending {ending}")))],
@@ -64,9 +64,14 @@ pub async fn run(Arguments { paths, ending, out, max_turns }: &Arguments) -> Res
 }
 
 /// The documents, as a playtest in `folder` names them.
-fn set_up(paths: &Paths, is_in_world: bool, folder: &Path) -> Result<Vec<(&'static str, Value)>> {
+fn set_up(
+    paths: &Paths,
+    documents: &Documents,
+    folder: &Path,
+) -> Result<Vec<(&'static str, Value)>> {
     let story = Some(paths.story.clone());
-    let (world, story) = if is_in_world { (&story, &None) } else { (&paths.world, &story) };
+    let (world, story) =
+        if documents.is_in_world { (&story, &None) } else { (&paths.world, &story) };
     let files = [
         ("ruleset", &paths.ruleset),
         ("world", world),
@@ -78,9 +83,10 @@ fn set_up(paths: &Paths, is_in_world: bool, folder: &Path) -> Result<Vec<(&'stat
     let mut keys = files
         .map(|(key, path)| Ok((key, relative(path, folder)?.into())))
         .collect::<Result<Vec<_>>>()?;
-    let as_path = |path: String| if names_a_file(&path) { path } else { format!("./{path}") };
-    let layer = |it: &String| {
-        if names_a_file(it) { relative(Path::new(it), folder).map(as_path) } else { Ok(it.clone()) }
+    let as_path = |path: String| if path.contains(['.', '/']) { path } else { format!("./{path}") };
+    let layer = |layer: &PathBuf| match documents.layer_files.contains(layer) {
+        true => relative(layer, folder).map(as_path),
+        false => Ok(layer.to_string_lossy().into_owned()),
     };
     if !paths.layers.is_empty() {
         keys.push(("layers", paths.layers.iter().map(layer).collect::<Result<Value>>()?));
@@ -92,10 +98,11 @@ fn set_up(paths: &Paths, is_in_world: bool, folder: &Path) -> Result<Vec<(&'stat
 fn relative(path: &Path, folder: &Path) -> Result<String> {
     let path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
     let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let unnamed = || format!("a playtest cannot name {}: its name is not UTF-8", path.display());
     if shared == 0 {
-        return Ok(path.to_string_lossy().into_owned());
+        return path.to_str().map(str::to_owned).with_context(unnamed);
     }
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let steps = up.chain(path.components().skip(shared)).map(|it| it.as_os_str().to_string_lossy());
-    Ok(steps.collect::<Vec<_>>().join("/"))
+    let steps = up.chain(path.components().skip(shared)).map(|it| it.as_os_str().to_str());
+    Ok(steps.collect::<Option<Vec<_>>>().with_context(unnamed)?.join("/"))
 }

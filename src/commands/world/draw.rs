@@ -9,7 +9,7 @@ use loremesh_tiles::{Pack, Style};
 use loremesh_world_engine::World;
 use loremesh_world_engine::site_map::{Look, SiteMap, Size};
 
-use super::{find_place, noted, read_world, write};
+use super::{find_place, read_world, write};
 use crate::files::Input;
 
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ fn look(text: &str) -> Result<Look, String> {
 fn read_pack(path: &Path) -> Result<Pack> {
     let file = Input::read(path)?;
     let inspection = file.inspect(None, None);
-    match noted(&file, inspection.checked)? {
+    match file.accept_with_warnings(inspection.checked)? {
         Authored::TilePack(pack) => Ok(pack),
         _ => bail!("{} is a {}, not a tile pack", path.display(), inspection.kind),
     }

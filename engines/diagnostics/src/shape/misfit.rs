@@ -17,8 +17,19 @@ pub(super) struct Misfit {
 #[derive(Debug)]
 pub(super) enum Reason {
     Missing(&'static str),
-    UnknownKey { key: String, known: &'static [&'static str] },
-    Other { code: &'static str, message: String },
+    UnknownKey {
+        key: String,
+        known: &'static [&'static str],
+    },
+    /// A number or a truth value in quotes.
+    Quoted {
+        text: String,
+        message: String,
+    },
+    Other {
+        code: &'static str,
+        message: String,
+    },
 }
 
 impl Misfit {
@@ -28,6 +39,10 @@ impl Misfit {
 
     pub fn other(code: &'static str, message: String) -> Self {
         Self::new(Reason::Other { code, message })
+    }
+
+    fn quoted(text: &str, message: String) -> Self {
+        Self::new(Reason::Quoted { text: text.to_owned(), message })
     }
 
     pub fn under(mut self, step: impl ToString) -> Self {
@@ -43,13 +58,16 @@ impl Error for Misfit {
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
         let wanted = wanted(expected);
-        let hint = match found {
+        let message = format!("must be {wanted}, not {}", found_words(found));
+        match found {
             Unexpected::Str(text) if wanted.contains("number") && text.parse::<f64>().is_ok() => {
-                "; write the number without quotes"
+                Self::quoted(text, format!("{message}; write the number without quotes"))
             }
-            _ => "",
-        };
-        Self::other("wrong-type", format!("must be {wanted}, not {}{hint}", found_words(found)))
+            Unexpected::Str(text @ ("true" | "false")) if wanted.contains("true") => {
+                Self::quoted(text, format!("{message}; write it without quotes"))
+            }
+            _ => Self::other("wrong-type", message),
+        }
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {

@@ -36,13 +36,23 @@ impl Pass {
     }
 
     /// The path to `key` somewhere under `holder`. serde buffers a tagged enum whole, and so
-    /// cannot say where in it an unknown key stood.
+    /// cannot say where in it a fault stood.
     pub fn find_key(&self, holder: &Value, key: &str) -> Option<Vec<String>> {
-        if holder.get(key).is_some_and(|value| self.keeps(value)) {
-            return Some(vec![key.to_owned()]);
+        let has_key = |value: &Value| value.get(key).is_some_and(|member| self.keeps(member));
+        Some([self.find(holder, &has_key)?, vec![key.to_owned()]].concat())
+    }
+
+    /// The same for a text, which may be `holder` itself.
+    pub fn find_text(&self, holder: &Value, text: &str) -> Option<Vec<String>> {
+        self.find(holder, &|value| value == text)
+    }
+
+    fn find(&self, holder: &Value, is_sought: &dyn Fn(&Value) -> bool) -> Option<Vec<String>> {
+        if is_sought(holder) {
+            return Some(Vec::new());
         }
         let below = |step: String, value: &Value| {
-            let path = self.keeps(value).then(|| self.find_key(value, key))??;
+            let path = self.keeps(value).then(|| self.find(value, is_sought))??;
             Some([vec![step], path].concat())
         };
         match holder {

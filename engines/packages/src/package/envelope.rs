@@ -40,6 +40,8 @@ pub(super) struct Envelope<'t> {
 
 #[derive(Deserialize)]
 struct Keys {
+    #[serde(rename = "$schema")]
+    _schema: Option<IgnoredAny>,
     format: String,
     version: u32,
     #[serde(rename = "manifest")]

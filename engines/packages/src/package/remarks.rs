@@ -10,13 +10,18 @@ const SCHEMA_START: &str = "https://raw.githubusercontent.com/Pasta-Devs/Marinar
 const SCHEMA_END: &str = "/docs/extending/ruleset.schema.json";
 
 pub(super) fn check(document: &Value, root: &At) {
-    if let Some(schema) = document.get("$schema") {
+    let message = format!("must be {SCHEMA_START}main{SCHEMA_END}, or be left out");
+    require(&root.key("$schema"), !has_foreign_schema(document), message);
+    check_within(document, root, true);
+}
+
+/// Whether the document has a `$schema` other than the one that a package may hold.
+pub(super) fn has_foreign_schema(document: &Value) -> bool {
+    document.get("$schema").is_some_and(|schema| {
         let url = schema.as_str().unwrap_or_default();
         let branch = url.strip_prefix(SCHEMA_START).and_then(|it| it.strip_suffix(SCHEMA_END));
-        let message = format!("must be {SCHEMA_START}main{SCHEMA_END}, or be left out");
-        require(&root.key("$schema"), matches!(branch, Some("main" | "staging")), message);
-    }
-    check_within(document, root, true);
+        !matches!(branch, Some("main" | "staging"))
+    })
 }
 
 fn check_within(value: &Value, at: &At, is_root: bool) {

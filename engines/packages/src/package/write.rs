@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 use super::Document;
 use super::documents::{RULESET, Role};
 use super::envelope::FORMAT;
+use super::remarks::has_foreign_schema;
 use crate::manifest::{Listing, sha256};
 use crate::{Level, features};
 
@@ -56,12 +57,22 @@ pub fn write_package(about: Map<String, Value>, documents: Vec<Document>) -> Vec
 /// The document as its author wrote it, in plain UTF-8, or compact if only that fits its limit.
 fn fitted(bytes: Vec<u8>, role: Option<Role>) -> Vec<u8> {
     let bytes = decode(&bytes).map(|text| text.into_owned().into_bytes()).unwrap_or(bytes);
+    let is_rules = matches!(role, Some(Role::Ruleset | Role::Catalog));
+    let bytes = is_rules.then(|| without_foreign_schema(&bytes)).flatten().unwrap_or(bytes);
     match role {
         Some(role) if bytes.len() > role.most_bytes() => {
             Source::parse(&bytes).map_or(bytes, |source| source.canonical())
         }
         _ => bytes,
     }
+}
+
+/// An author's own `$schema` is for their editor, and other readers refuse a package that has it.
+fn without_foreign_schema(bytes: &[u8]) -> Option<Vec<u8>> {
+    let source = Source::verbatim(bytes).ok().filter(|it| has_foreign_schema(it.value()))?;
+    let mut document = source.value().clone();
+    document.as_object_mut()?.shift_remove("$schema");
+    Some(format!("{document:#}\n").into_bytes())
 }
 
 fn default_manifest(ruleset: &Value) -> Map<String, Value> {

@@ -71,6 +71,7 @@ fn a_translation_holds_only_its_four_keys_and_only_text() {
 fn a_files_name_binds_it_only_if_it_has_a_language_and_a_pack_needs_its_strings() {
     let faults = |name| errors(&check_translation(br#"{"_meta": {"locale": "de"}}"#, name));
     assert!(faults("german.json").is_empty() && faults("locales/de.json").is_empty());
+    assert!(faults("new.json").is_empty() && !faults("locales/fil.json").is_empty());
     assert_eq!(faults("C:\\locales\\fr.json"), ["wrong-name at _meta.locale"]);
     assert_eq!(faults("old-heath-1.0.0-rc.1.de.json"), ["missing-key at ruleset"]);
 }

@@ -69,13 +69,16 @@ pub fn check_translation(bytes: &[u8], file_name: &str) -> Checked<CheckedTransl
 
 /// The language in a name such as `de.json`, and whether it is a pack's: `<id>-<version>.de.json`.
 fn read_name(path: &str) -> (Option<Language>, bool) {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let mut steps = path.rsplit(['/', '\\']);
+    let (name, folder) = (steps.next().unwrap_or_default(), steps.next());
     let stem = loremesh_text::cut(name, 400).strip_suffix(".json").unwrap_or_default();
     let (front, code) = stem.rsplit_once('.').unwrap_or(("", stem));
     let mut tails = front.match_indices('-').filter_map(|(at, _)| front.get(at + 1..));
-    let language = code.parse().ok();
+    let language: Option<Language> = code.parse().ok();
     let is_pack = language.is_some() && tails.any(|tail| tail.parse::<Version>().is_ok());
-    (language, is_pack)
+    // Elsewhere, three letters are more likely a word, as in `new.json`.
+    let must_be_code = is_pack || folder == Some("locales");
+    (language.filter(|language| must_be_code || language.base().len() == 2), is_pack)
 }
 
 fn check_meta(meta: &Map<String, Value>, named: Option<Language>, at: &At) -> Option<Language> {

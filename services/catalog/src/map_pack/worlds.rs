@@ -1,6 +1,6 @@
 //! A map pack's worlds and their stories. Here, a story that does not fit is an error.
 
-use loremesh_diagnostics::{At, Source, did_you_mean};
+use loremesh_diagnostics::{At, REPEATED_KEY, Source, did_you_mean};
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_story_engine::format::{Document, PeopleFile, Scene};
 use loremesh_world_engine::{self as world, CheckedWorld};
@@ -80,7 +80,7 @@ impl Worlds {
                     Some(script.to_string().into_bytes())
                 });
                 // The world's own check has told of its file's repeated keys.
-                checked.problems.retain(|it| entry.story.is_some() || it.code != "repeated-key");
+                checked.problems.retain(|it| entry.story.is_some() || it.code != REPEATED_KEY);
                 adopt(&at, path, checked)
             });
             worlds.extend(world.map(|world| PackWorld { id: entry.id.clone(), world, story }));

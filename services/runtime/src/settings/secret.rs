@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::WrongSetting;
+use super::{WrongSetting, read_text};
 
 const LONGEST: usize = 512;
 
@@ -72,7 +72,7 @@ fn read_or_make(path: &Path) -> io::Result<String> {
             return Err(lost.error);
         }
     }
-    std::fs::read_to_string(path)
+    read_text(path)
 }
 
 #[cfg(test)]
