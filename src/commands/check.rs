@@ -1,14 +1,18 @@
 //! `loremesh check`
 
+mod watch;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use loremesh_catalog::{Authored, Inspection, Kind, Need};
+use loremesh_catalog::{Authored, Inspection, Kind, MAP_PACK_FILE, Need};
 use loremesh_diagnostics::{Problem, Severity};
 use loremesh_proto::world::v1::Gazetteer;
 use loremesh_rules_engine::Ruleset;
 use serde_json::json;
 
+use self::watch::Watch;
 use super::counted;
 use crate::files::Input;
 use crate::{Outcome, playtest, problems};
@@ -27,9 +31,40 @@ pub struct Arguments {
     /// Print the problems as JSON
     #[arg(long)]
     json: bool,
+    /// Check again whenever one of the files changes, or one that they name
+    #[arg(long)]
+    watch: bool,
+}
+
+impl Arguments {
+    /// Every file that a check would look for now.
+    fn paths(&self) -> BTreeSet<PathBuf> {
+        let mut paths = BTreeSet::new();
+        for path in self.files.iter().chain(&self.world).chain(&self.ruleset) {
+            let path = if path.is_dir() { path.join(MAP_PACK_FILE) } else { path.clone() };
+            paths.extend(Input::read(&path).iter().flat_map(Input::named_paths));
+            paths.insert(path);
+        }
+        paths
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    if !arguments.watch {
+        return check_all(arguments);
+    }
+    loop {
+        // The watch starts first, so that a save in the middle of a check is not missed.
+        let watch = Watch::start(|| arguments.paths())?;
+        if let Err(error) = check_all(arguments) {
+            eprintln!("error: {error:#}");
+        }
+        eprintln!("Watching {}. Ctrl-C stops.\n", counted(watch.files(), "file"));
+        watch.wait()?;
+    }
+}
+
+fn check_all(arguments: &Arguments) -> Result<Outcome> {
     let world = arguments.world.as_deref().map(|path| Input::read(path)?.world()).transpose()?;
     let ruleset =
         arguments.ruleset.as_deref().map(|path| Input::read(path)?.ruleset()).transpose()?;
@@ -63,7 +98,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             ))?;
         }
     }
-    if arguments.json {
+    if arguments.json && arguments.watch {
+        super::print(json!({ "files": files }))?;
+    } else if arguments.json {
         super::print_json(&json!({ "files": files }))?;
     }
     Ok(Outcome::fine_if(all_fine))
