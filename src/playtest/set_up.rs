@@ -1,7 +1,7 @@
 //! Imports a playtest's documents, and creates its game.
 
 use anyhow::{Result, bail};
-use loremesh_diagnostics::{Problem, REPEATED_KEY, describe};
+use loremesh_diagnostics::{Problem, REPEATED_KEY, Source, describe};
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::{Document, ImportFileRequest};
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
@@ -20,6 +20,7 @@ const DEFAULT_PLAYER: &str = "Ira";
 pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Result<Game> {
     let mut importer = Importer {
         input,
+        source: input.source()?,
         catalog: CatalogServiceClient::new(gateway.clone()),
         own_layers: Vec::new(),
         game: CreateGameRequest {
@@ -34,16 +35,16 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
             ..Default::default()
         },
     };
-    importer.game.ruleset_id = importer.import("ruleset", test.ruleset.as_ref()).await?;
-    importer.game.world_id = importer.import("world", test.world.as_ref()).await?;
-    importer.game.story_id = importer.import("story", test.story.as_ref()).await?;
-    importer.game.people_id = importer.import("people", test.people.as_ref()).await?;
-    importer.game.overlay_id = importer.import("overlay", test.overlay.as_ref()).await?;
-    for layer in &test.layers {
+    importer.game.ruleset_id = importer.import("ruleset", None, test.ruleset.as_ref()).await?;
+    importer.game.world_id = importer.import("world", None, test.world.as_ref()).await?;
+    importer.game.story_id = importer.import("story", None, test.story.as_ref()).await?;
+    importer.game.people_id = importer.import("people", None, test.people.as_ref()).await?;
+    importer.game.overlay_id = importer.import("overlay", None, test.overlay.as_ref()).await?;
+    for (index, layer) in test.layers.iter().enumerate() {
         let is_id = |word: &&str| !names_a_file(word, &importer.own_layers, input.folder());
         let id = match layer.as_str().filter(is_id) {
             Some(id) => id.to_owned(),
-            None => importer.import("layer", Some(layer)).await?,
+            None => importer.import("layer", Some(index), Some(layer)).await?,
         };
         importer.game.layers.push(id);
     }
@@ -58,6 +59,7 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
 
 struct Importer<'a> {
     input: &'a Input,
+    source: Source,
     catalog: CatalogServiceClient<Peer>,
     /// The ids of the ruleset's layers.
     own_layers: Vec<String>,
@@ -67,9 +69,22 @@ struct Importer<'a> {
 
 impl Importer<'_> {
     /// Imports a document outside the library, where no version clashes, and returns its id.
-    async fn import(&mut self, kind: &str, document: Option<&Value>) -> Result<String> {
+    async fn import(
+        &mut self,
+        kind: &str,
+        layer: Option<usize>,
+        document: Option<&Value>,
+    ) -> Result<String> {
         let Some(document) = document else { return Ok(String::new()) };
-        let file = resolve(self.input, document)?;
+        let file = match document {
+            Value::String(path) => self.input.sibling(path)?,
+            // Its problems then have the playtest's lines.
+            _ => {
+                let path =
+                    layer.map_or(vec![kind.into()], |it| vec!["layers".into(), it.to_string()]);
+                Input { path: self.input.path.clone(), bytes: self.source.excerpt(&path).into() }
+            }
+        };
         let name = document.as_str().map_or_else(|| format!("the {kind}"), str::to_owned);
         let request = ImportFileRequest {
             name: name.clone(),
@@ -94,7 +109,8 @@ impl Importer<'_> {
         }
         // A world loads without a story that does not fit, which a test of that story must hear of.
         let matters = |note: &&Problem| {
-            note.path.split('.').next() == Some("story") || note.code == REPEATED_KEY
+            note.path.split('.').next() == Some("story")
+                || (note.code == REPEATED_KEY && document.is_string())
         };
         for note in imported.notes.iter().filter(matters) {
             eprintln!("warning: {name}: {}", describe(note));
@@ -103,18 +119,11 @@ impl Importer<'_> {
     }
 }
 
-/// The file that a path names, or the document itself as if it were the playtest's own file.
-fn resolve(input: &Input, document: &Value) -> Result<Input> {
-    match document {
-        Value::String(path) => input.sibling(path),
-        _ => Ok(Input { path: input.path.clone(), bytes: document.to_string().into_bytes() }),
-    }
-}
-
 /// A document, given by a path or as itself, as JSON text. Empty for none.
 pub fn json_text(input: &Input, document: Option<&Value>) -> Result<String> {
     match document.filter(|document| !document.is_null()) {
-        Some(document) => Ok(resolve(input, document)?.value()?.to_string()),
+        Some(Value::String(path)) => Ok(input.sibling(path)?.value()?.to_string()),
+        Some(document) => Ok(document.to_string()),
         None => Ok(String::new()),
     }
 }

@@ -10,6 +10,7 @@ mod fault;
 mod json;
 mod locate;
 mod near;
+mod quoted;
 mod report;
 mod shape;
 mod slip;

@@ -25,6 +25,12 @@ impl<'t> Locator<'t> {
 
     /// Where the value at `path` starts, or its nearest ancestor that the file holds.
     pub(crate) fn position(&mut self, path: &[String]) -> (u32, u32) {
+        let value = self.find(path);
+        position_after(self.text.get(..self.offset(value)).unwrap_or_default())
+    }
+
+    /// The text of that value.
+    pub(crate) fn find(&mut self, path: &[String]) -> &'t str {
         let mut value = self.text.trim_start();
         for step in path {
             let members = self.opened.entry(self.offset(value)).or_insert_with(|| members(value));
@@ -33,7 +39,7 @@ impl<'t> Locator<'t> {
                 None => break,
             }
         }
-        position_after(self.text.get(..self.offset(value)).unwrap_or_default())
+        value
     }
 
     fn offset(&self, part: &str) -> usize {

@@ -156,13 +156,13 @@ impl Report {
     pub(crate) fn finish<T>(
         self,
         value: Option<T>,
-        mut locate: impl FnMut(&[String]) -> (u32, u32),
+        mut locate: impl FnMut(&mut Problem, &[String]),
     ) -> Checked<T> {
         let value = value.filter(|_| !self.has_errors());
         let findings = self.errors.into_inner().into_iter().chain(self.warnings.into_inner());
         let problems = findings.take(MAX_PROBLEMS).map(|Finding { path, mut problem }| {
             if problem.file.is_empty() {
-                (problem.line, problem.column) = locate(&path);
+                locate(&mut problem, &path);
             }
             problem
         });

@@ -99,17 +99,7 @@ impl At<'_> {
                 let below = holder.and_then(|holder| pass.find_text(holder, &text));
                 self.along(&path).along(&below.unwrap_or_default()).error("wrong-type", message);
             }
-            Reason::Other { code, message } => {
-                let is_quoted_number =
-                    holder.and_then(Value::as_str).is_some_and(|it| it.parse::<i64>().is_ok());
-                let wants_number = is_quoted_number && message.contains("number");
-                let hint = if wants_number && !message.contains("quotes") {
-                    "; write the number without quotes"
-                } else {
-                    ""
-                };
-                self.along(&path).error(code, message + hint);
-            }
+            Reason::Other { code, message } => self.along(&path).error(code, message),
         }
         path
     }
@@ -146,7 +136,7 @@ impl At<'_> {
     }
 }
 
-fn follow<'v>(root: &'v Value, path: &[String]) -> Option<&'v Value> {
+pub(crate) fn follow<'v>(root: &'v Value, path: &[String]) -> Option<&'v Value> {
     path.iter().try_fold(root, |value, step| match value {
         Value::Array(items) => items.get(step.parse::<usize>().ok()?),
         _ => value.get(step),

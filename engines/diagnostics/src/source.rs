@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::locate::Locator;
-use crate::{Checked, Problem, Report, Severity, decode, json};
+use crate::{Checked, Problem, Report, Severity, decode, json, quoted};
 
 /// The code of the warning that an object has a key twice. Whoever reads a file must pass it on.
 pub const REPEATED_KEY: &str = "repeated-key";
@@ -66,7 +66,19 @@ impl Source {
         }
         let value = check(&report);
         let mut locator = Locator::new(&self.text);
-        report.finish(value, |path| locator.position(path))
+        report.finish(value, |problem, path| {
+            (problem.line, problem.column) = locator.position(path);
+            quoted::point_out(problem, path, &self.value, &mut locator);
+        })
+    }
+
+    /// The value at `path` as a file of its own, in which it stands at the same line and column.
+    pub fn excerpt(&self, path: &[String]) -> String {
+        let mut locator = Locator::new(&self.text);
+        let (line, column) = locator.position(path);
+        let [lines, indent] =
+            [("\n", line), (" ", column)].map(|(gap, nth)| gap.repeat(nth as usize - 1));
+        [&lines, &indent, locator.find(path)].concat()
     }
 }
 

@@ -166,6 +166,19 @@ fn a_number_in_quotes_is_found_inside_a_tagged_entry() {
 }
 
 #[test]
+fn a_number_in_quotes_is_pointed_out_under_a_formats_own_complaint() {
+    let source = Source::parse(b"{\"table\": [\n[\"1\", 2]]}").unwrap();
+    let checked = source.check(|report| {
+        report.root().key("table").error("invalid", "must be pairs");
+        Some(())
+    });
+    let hinted =
+        "must be pairs; if \"1\", on line 2, is meant as a number, write it without quotes";
+    assert_eq!(checked.problems[0].message, hinted);
+    assert_eq!(source.excerpt(&["table".into(), "0".into()]), "\n[\"1\", 2]");
+}
+
+#[test]
 fn a_repeated_key_is_a_warning_and_the_last_counts() {
     let checked = check(r#"{"flags": [{"id": "a", "max": 1, "max": 2}]}"#, Shape::Strict);
     assert_eq!(found(&checked), [("flags.0.max", "repeated-key")]);

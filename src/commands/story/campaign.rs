@@ -62,9 +62,10 @@ impl Paths {
         let gazetteer = world.as_ref().map_or(&no_world, |world| &world.gazetteer).clone();
 
         let input = Input::read(&self.story)?;
-        let hint = if world.is_none() { "with no --world, " } else { "" };
         let inspected = input.inspect(Some(&gazetteer), None);
         let (kind, notes) = (inspected.kind, inspected.checked.problems.clone());
+        let lacks_world = world.is_none() && notes.iter().any(|note| note.code == "unknown-name");
+        let hint = if lacks_world { "with no --world, " } else { "" };
         let authored = input.accept(inspected.checked);
         let story = match authored.with_context(|| format!("{hint}the story cannot be played"))? {
             Authored::Story(story) => story,

@@ -85,6 +85,11 @@ fn check_sheet(at: &At<'_>, sheet: &CompanionSheet) {
     }
     let mut last = None;
     for (at, entry) in at.entries("builds", &sheet.builds, 1..=30) {
+        let abilities = entry.build.get("abilities").and_then(|it| it.as_object());
+        for (id, _) in abilities.into_iter().flatten().filter(|(_, score)| !score.is_number()) {
+            let at = at.key("build").key("abilities").key(id);
+            at.warn("wrong-type", "is not a number, and reads as the default");
+        }
         let at = at.key("at");
         let fields = entry.build.get("fields");
         let parts = sheet.level.iter().take(8).filter_map(|id| fields?.get(id)?.as_f64());
