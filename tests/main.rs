@@ -36,6 +36,7 @@ mod random_stories;
 #[cfg(unix)]
 mod replicas;
 mod ruleset_cache;
+mod saved_files;
 mod shop;
 #[cfg(unix)]
 mod shutdown;
@@ -52,5 +53,6 @@ mod tree;
 mod trust;
 mod turns;
 mod tutorial;
+mod watch;
 mod web_files;
 mod worlds;
