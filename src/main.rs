@@ -29,6 +29,8 @@ enum Command {
     Play(commands::play::Arguments),
     /// Check rulesets, packages, translations, indexes, layer files, worlds, stories, map packs and playtests
     Check(commands::check::Arguments),
+    /// Print the JSON Schema of an authored format, for editors to complete and check with
+    Schema(commands::schema::Arguments),
     /// Manage a server's library: documents, packages and languages
     Catalog(commands::catalog::Arguments),
     /// List, show, export, import and delete games
@@ -46,6 +48,8 @@ enum Command {
     World(commands::world::Command),
     /// Run playtests, on a throw-away mesh or on a server
     Playtest(commands::playtest::Arguments),
+    /// Print a script that makes a shell complete these commands
+    Completions(commands::completions::Arguments),
 }
 
 /// How a command ended that has said all there is to say.
@@ -72,6 +76,8 @@ async fn main() -> ExitCode {
         Command::Init(arguments) => commands::init::run(arguments),
         Command::Play(arguments) => commands::play::run(arguments).await,
         Command::Check(arguments) => commands::check::run(&arguments),
+        Command::Schema(arguments) => commands::schema::run(arguments),
+        Command::Completions(arguments) => commands::completions::run(arguments),
         Command::Catalog(arguments) => commands::catalog::run(arguments).await,
         Command::Games(arguments) => commands::games::run(arguments).await,
         Command::Migrate(arguments) => commands::migrate::run(arguments).await,

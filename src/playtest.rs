@@ -19,8 +19,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub use self::coverage::Tallies;
-pub use self::format::read;
 use self::format::{Playtest, Step};
+pub use self::format::{add_schema, read};
 pub use self::record::{Recording, record};
 use self::table::Table;
 use crate::files::Input;

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use loremesh_catalog::{MAP_PACK_FILE, sample_file};
+use loremesh_catalog::{Kind, MAP_PACK_FILE, sample_file};
 use serde_json::json;
 
 use crate::Outcome;
 
 const STORY: &[u8] = include_bytes!("init/story.json");
 const PLAYTEST: &[u8] = include_bytes!("init/first.playtest.json");
+const SCHEMAS: &str = "schemas";
 const LONGEST_ID: usize = 40;
 
 #[derive(clap::Args)]
@@ -27,16 +28,25 @@ pub fn run(Arguments { folder }: Arguments) -> Result<Outcome> {
     let name = whole_path.file_name().unwrap_or_default().to_string_lossy();
     let manifest = serde_json::to_string_pretty(&manifest(&id_of(&name)))? + "\n";
     let sample = |name| sample_file(name).with_context(|| format!("the sample has no {name}"));
-    let files = [
-        (MAP_PACK_FILE, manifest.as_bytes()),
-        ("ruleset.json", sample("ruleset.json")?),
-        ("world.json", sample("world.json")?),
-        ("story.json", STORY),
-        ("first.playtest.json", PLAYTEST),
+    let authored = [
+        (MAP_PACK_FILE, Kind::MapPack, manifest.as_bytes()),
+        ("ruleset.json", Kind::Ruleset, sample("ruleset.json")?),
+        ("world.json", Kind::World, sample("world.json")?),
+        ("story.json", Kind::Story, STORY),
+        ("first.playtest.json", Kind::Playtest, PLAYTEST),
     ];
-    for (name, _) in files {
+    let (mut files, mut schemas) = (Vec::new(), Vec::new());
+    for (name, kind, content) in authored {
+        let schema = format!("{SCHEMAS}/{kind}.schema.json");
+        files.push((name.to_owned(), with_schema(content, &schema)?));
+        schemas.push((schema, super::schema::text_of(kind.as_str())? + "\n"));
+    }
+    files.append(&mut schemas);
+    for (name, _) in &files {
         ensure!(!folder.join(name).exists(), "{shown} already has a {name}; nothing was written");
     }
+    fs::create_dir_all(folder.join(SCHEMAS))
+        .with_context(|| format!("cannot make the folder {SCHEMAS} in {shown}"))?;
     for (name, content) in files {
         let path = folder.join(name);
         fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
@@ -44,6 +54,11 @@ pub fn run(Arguments { folder }: Arguments) -> Result<Outcome> {
     }
     eprintln!("Next: loremesh playtest {}", folder.join("first.playtest.json").display());
     Ok(Outcome::Fine)
+}
+
+/// The file as it is laid out, with a first key that tells an editor where its schema is.
+fn with_schema(file: &[u8], schema: &str) -> Result<String> {
+    Ok(str::from_utf8(file)?.replacen('{', &format!("{{\n  \"$schema\": \"./{schema}\","), 1))
 }
 
 fn manifest(id: &str) -> serde_json::Value {

@@ -3,34 +3,35 @@
 use std::fmt;
 
 use loremesh_diagnostics::At;
+use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-/// Keys that are compared with the value of the same name.
-const VALUE_KEYS: [&str; 23] = [
-    "fired",
-    "marked",
-    "refused",
-    "knowledge",
-    "flags",
-    "ending",
-    "music",
-    "heldGround",
-    "quests",
-    "clocks",
-    "turn",
-    "clock",
-    "timeOfDay",
-    "season",
-    "weather",
-    "morale",
-    "place",
-    "map",
-    "sceneMap",
-    "party",
-    "sheets",
-    "bags",
-    "fight",
+/// Keys that are compared with the value of the same name, and what that is.
+const VALUE_KEYS: [(&str, &str); 23] = [
+    ("fired", "The ids of the events that the engine fired as this turn began, in order."),
+    ("marked", "The ids of the events that the GM's tags fired."),
+    ("refused", "The reason codes of this turn's refused tags, in order."),
+    ("knowledge", "The ids of the knowledge entries told this turn."),
+    ("flags", "Values, by flag id."),
+    ("ending", "The id of the ending that was reached, or null."),
+    ("music", "The id of the track that is cued, or null."),
+    ("heldGround", "The id of the Held Ground in force, or null."),
+    ("quests", "What the player sees: {done, progress, goal} by flag id."),
+    ("clocks", "What the player sees: the segments filled, by flag id."),
+    ("turn", "The count of turns."),
+    ("clock", "Such as \"Day 1, 08:15\"."),
+    ("timeOfDay", "Such as \"morning\"."),
+    ("season", "The season where the party is."),
+    ("weather", "{type, temperature, wind, visibility}"),
+    ("morale", "{score, tier}"),
+    ("place", "The id of the place where the party is, or null."),
+    ("map", "The open map as {name, look, x, y}, or null."),
+    ("sceneMap", "The scene map as {position}, or null."),
+    ("party", "The members' names."),
+    ("sheets", "A sheet's view, by its member's name."),
+    ("bags", "Counts by item or coin, by the member's name."),
+    ("fight", "{id, battlefield, round, foes, health, status}, or null."),
 ];
 /// Keys that list texts: each with the text that is searched, and whether they must be in it.
 const TEXT_KEYS: [(&str, &str, bool); 6] = [
@@ -55,8 +56,23 @@ pub struct Difference {
 }
 
 impl Expect {
+    /// The schema of what [`check`](Self::check) accepts.
+    pub fn schema(_: &mut SchemaGenerator) -> Schema {
+        let values = VALUE_KEYS.map(|(key, what)| (key, json!({ "description": what })));
+        let texts = TEXT_KEYS.map(|(key, searched, must_hold)| {
+            let not = if must_hold { "" } else { "not " };
+            let what = format!("Texts that the latest turn's {searched} must {not}hold.");
+            (key, json!({ "description": what, "type": "array", "items": { "type": "string" } }))
+        });
+        let refusal = "The step must be refused, with a message that holds this text.";
+        let error = ("error", json!({ "description": refusal, "type": "string" }));
+        let keys = Value::from_iter(values.into_iter().chain(texts).chain([error]));
+        json_schema!({ "type": "object", "properties": keys })
+    }
+
     pub fn check(&self, at: &At<'_>) {
-        let known = TEXT_KEYS.iter().map(|(key, ..)| *key).chain(VALUE_KEYS).chain(["error"]);
+        let known = TEXT_KEYS.iter().map(|(key, ..)| *key);
+        let known = known.chain(VALUE_KEYS.map(|(key, _)| key)).chain(["error"]);
         for (key, value) in &self.0 {
             at.key(key).known("expectation", key, known.clone());
             let is_texts = value.as_array().is_some_and(|texts| texts.iter().all(Value::is_string));

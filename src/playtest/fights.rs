@@ -4,13 +4,14 @@ use loremesh_diagnostics::At;
 use loremesh_proto::game::v1::step_fight_request::Step;
 use loremesh_proto::game::v1::{Blow, ConditionChange, Healing, ItemUse, Reinforcements, Summons};
 use loremesh_proto::rules::v1::Fight;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::views::object;
 
 /// The keys of a `fight` verb, of which one names the step.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FightVerb {
     pub start: Option<Vec<String>>,
@@ -38,21 +39,21 @@ pub struct FightVerb {
     outcome: Option<String>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "must be a whole number, or dice such as \"2d6+1\"")]
 enum Amount {
     Fixed(i64),
     Dice(String),
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum State {
     On,
     Off,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Next {
     Next,

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::{Schemas, named, suggest};
 use loremesh_diagnostics::{At, Checked, Shape, Source};
+use schemars::{JsonSchema, Schema, json_schema};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,27 +16,36 @@ const VERSION: u32 = 1;
 
 /// `ruleset`, `world`, `story`, `people`, `overlay`, `scene_map` and each of `layers` is a path or
 /// the document itself.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Playtest {
+    #[schemars(extend("const" = VERSION))]
     playtest: u32,
     pub name: Option<String>,
+    #[schemars(transform = path_or(&["ruleset", "package"]))]
     pub ruleset: Option<Value>,
     #[serde(default)]
+    #[schemars(extend("items" = { "anyOf": [{ "type": "string" }, named("layer")] }))]
     pub layers: Vec<Value>,
+    #[schemars(transform = path_or(&["world"]))]
     pub world: Option<Value>,
+    #[schemars(transform = path_or(&["story"]))]
     pub story: Option<Value>,
+    #[schemars(transform = path_or(&["scene-map"]))]
     pub scene_map: Option<Value>,
     pub seed: Option<u64>,
     pub party: Option<Vec<Member>>,
+    #[schemars(length(min = 1))]
     pub steps: Vec<Step>,
+    #[schemars(transform = path_or(&["people"]))]
     pub people: Option<Value>,
+    #[schemars(transform = path_or(&["overlay"]))]
     pub overlay: Option<Value>,
     pub intro: Option<Intro>,
 }
 
 /// The player's choice, which is never locked, whatever it says.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Intro {
     pub mode: String,
     #[serde(default)]
@@ -43,10 +54,12 @@ pub struct Intro {
     pub locked: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct Member {
     pub name: String,
+    #[schemars(transform = suggest(named("sheet")))]
     pub sheet: Option<Value>,
+    #[schemars(transform = suggest(named("live")))]
     pub live: Option<Value>,
     #[serde(default)]
     pub bag: BTreeMap<String, u32>,
@@ -54,13 +67,14 @@ pub struct Member {
     pub worn: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     pub reply: Option<String>,
     pub regenerate: Option<String>,
     pub select: Option<u32>,
     pub rewind: Option<u32>,
+    #[schemars(transform = suggest(named("story")))]
     pub save_story: Option<Value>,
     pub set_clock: Option<ClockSetting>,
     pub walk: Option<Walk>,
@@ -72,24 +86,38 @@ pub struct Step {
     #[serde(default)]
     pub dice: Vec<u32>,
     #[serde(default)]
+    #[schemars(schema_with = "Expect::schema")]
     pub expect: Expect,
     #[serde(default)]
     pub next_session: bool,
     pub fight: Option<FightVerb>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct ClockSetting {
     pub day: Option<i32>,
     pub time: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Switch {
     #[serde(default)]
     pub who: String,
     pub item: String,
     pub on: bool,
+}
+
+fn path_or(kinds: &'static [&'static str]) -> impl FnMut(&mut Schema) {
+    move |schema| {
+        let documents = kinds.iter().map(|kind| named(kind));
+        let forms = documents.chain([json_schema!({ "type": "string" })]);
+        schema.insert("anyOf".into(), forms.collect());
+    }
+}
+
+/// Adds the JSON Schema `playtest`, which refers to those of the documents that one may hold.
+pub fn add_schema(schemas: &mut Schemas) {
+    schemas.add("playtest", Shape::Strict, Playtest::json_schema);
 }
 
 /// Reads a playtest, with every problem at once.

@@ -2,10 +2,11 @@
 
 use loremesh_proto::turn::v1::Cell;
 use loremesh_proto::world::v1::{self as world, MapPosition, SceneMapPosition, destination, goal};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = r#"a place's id, {"building"} or {"x", "y"}"#)]
 pub enum Walk {
     Place(String),
@@ -13,14 +14,14 @@ pub enum Walk {
     Cell { x: u32, y: u32 },
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = r#"{"x", "y"} or {"node"}"#)]
 pub enum Destination {
     Cell { x: u32, y: u32 },
     Node { node: String },
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum MapVerb {
     Enter,

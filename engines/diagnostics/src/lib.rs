@@ -2,6 +2,7 @@
 //!
 //! - A fault in an authored file is a [`Problem`]. [`Source`] reads the file, [`Report`] gives it
 //!   a type and collects every problem at once, and [`At`] points at the place.
+//! - An editor finds faults of shape sooner, by a format's [`schema`].
 //! - A call that cannot be served is a [`Fault`], with a stable [`Code`].
 
 mod at;
@@ -12,6 +13,7 @@ mod locate;
 mod near;
 mod quoted;
 mod report;
+pub mod schema;
 mod shape;
 mod slip;
 mod source;

@@ -4,13 +4,16 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Roller;
 
-/// `NdS`, `NdS+K` or `NdS-K`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Dice such as `2d6`, `1d8+3` or `3d4-1`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+#[schemars(extend("pattern" = r"^[1-9]\d{0,2}d[1-9]\d{0,3}([+-]\d{1,4})?$"))]
 pub struct Dice {
     pub count: u32,
     pub sides: u32,

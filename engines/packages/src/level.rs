@@ -3,10 +3,13 @@
 use std::fmt;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Two whole numbers, never a decimal: 1.9 is below 1.25.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Level {
     pub major: u64,
     pub minor: u64,

@@ -10,6 +10,7 @@ mod language;
 mod level;
 mod manifest;
 mod package;
+mod schemas;
 mod select;
 mod translation;
 mod version;
@@ -23,6 +24,7 @@ pub use manifest::Manifest;
 pub use package::{
     CheckedPackage, Document, check_package, is_package, stored_documents, write_package,
 };
+pub use schemas::add_schemas;
 pub use translation::{
     CheckedTranslation, Coverage, Direction, Glossary, Translation, check_translation,
     display_strings,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use loremesh_diagnostics::{At, Shape};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
@@ -15,9 +16,10 @@ pub(crate) const LONGEST_NAME: usize = 120;
 pub(crate) const LONGEST_DESCRIPTION: usize = 2000;
 
 /// What a package says of itself. Its id and version are not those of the ruleset inside it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Manifest {
+    #[schemars(extend("const" = 2))]
     schema_version: u32,
     pub capability_api: Level,
     built_against: Build,
@@ -28,6 +30,7 @@ pub struct Manifest {
     pub description: String,
     /// Marinara's version numbers, which say nothing of Loremesh.
     engine: EngineRange,
+    #[schemars(extend("const" = ["ruleset"]))]
     kind: Vec<String>,
     entrypoints: Map<String, Value>,
     contributions: Contributions,
@@ -37,31 +40,31 @@ pub struct Manifest {
     restart_required: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Build {
     engine_version: Version,
     engine_commit: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct EngineRange {
     min: String,
     max_exclusive: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 struct Contributions {
     assets: Assets,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 struct Assets {
     paths: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Listing {
     pub path: String,
     pub sha256: String,

@@ -19,6 +19,7 @@ mod prompt;
 mod refusal;
 mod rulebook;
 mod ruleset;
+mod schemas;
 pub mod sheet;
 mod turn;
 mod validate;
@@ -35,6 +36,7 @@ pub use ruleset::{
     CheckedRuleset, MOST_CATALOG_BYTES, MOST_RULESET_BYTES, Ruleset, asset_paths, check_ruleset,
     files_of, holds_all_of,
 };
+pub use schemas::add_schemas;
 pub use sheet::view_sheet;
 pub use turn::{Pack, apply, start};
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use loremesh_diagnostics::{At, Checked, Fault, Shape, Source};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Ruleset;
@@ -23,10 +24,11 @@ pub struct CheckedOverlay {
     pub content: Vec<u8>,
 }
 
-/// A stored overlay.
-#[derive(Debug, Deserialize)]
+/// An overlay, which ties a ruleset's items to a story's flags.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overlay {
+    #[schemars(extend("const" = 1))]
     overlay_version: u32,
     ruleset: String,
     #[serde(default)]
@@ -34,7 +36,7 @@ pub struct Overlay {
 }
 
 /// Using `item` in a fight adds to a number flag, which must first hold `at_least`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct StoryUse {
     item: String,

@@ -15,6 +15,7 @@ mod script;
 mod words;
 
 pub use check::{check, check_intro, check_people};
+pub use format::add_schemas;
 pub use play::{LONGEST_CASCADE, describe, explain, mark, next_session, open, preview, start};
 pub use script::Script;
 

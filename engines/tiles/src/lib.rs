@@ -18,7 +18,7 @@ pub use draw::{
     Way, cells,
 };
 pub use grid::Grid;
-pub use pack::{Pack, check};
+pub use pack::{Pack, add_schemas, check};
 pub use terrain::Terrain;
 
 #[cfg(test)]

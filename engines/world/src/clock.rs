@@ -3,6 +3,7 @@
 use std::fmt;
 
 use loremesh_proto::turn::v1 as turn;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::{Display, EnumString, VariantNames};
 
@@ -47,6 +48,7 @@ impl TimeOfDay {
     EnumString,
     VariantNames,
     Deserialize,
+    JsonSchema,
     strum::VariantArray,
 )]
 #[serde(rename_all = "lowercase")]

@@ -32,7 +32,7 @@ pub use board::board;
 pub use clock::Season;
 pub use edits::{MOST_REASONS, Saving, save_edits};
 pub use evaluate::{advance, apply, describe, set_clock, start};
-pub use file::{CheckedKit, CheckedWorld, NewWorld, check, check_kit, export};
+pub use file::{CheckedKit, CheckedWorld, NewWorld, add_schemas, check, check_kit, export};
 pub use generate::{STARTER_KITS, brief_request};
 pub use setting::{Setting, StoryOutline};
 pub use views::show;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::Schemas;
 use loremesh_diagnostics::{Checked, Problem, Severity, Source};
 use loremesh_packages_engine::{self as packages, CheckedPackage, CheckedTranslation};
 use loremesh_proto::world::v1::Gazetteer;
@@ -97,6 +98,18 @@ pub fn inspect(bytes: &[u8], against: Against<'_>) -> Inspection {
         other => Checked::refused(not_imported(other)),
     };
     Inspection { kind, checked }
+}
+
+/// The JSON Schemas of the files that the engines read, each under its kind's name.
+pub fn schemas() -> Schemas {
+    let mut schemas = Schemas::default();
+    rules::add_schemas(&mut schemas);
+    packages::add_schemas(&mut schemas);
+    world::add_schemas(&mut schemas);
+    loremesh_story_engine::add_schemas(&mut schemas);
+    loremesh_tiles::add_schemas(&mut schemas);
+    map_pack::add_schema(&mut schemas);
+    schemas
 }
 
 fn check_package(bytes: &[u8], against: Against<'_>) -> Checked<Authored> {

@@ -38,7 +38,7 @@ use tonic::{Request, Response, Status, Streaming};
 use crate::calls::{DrawingOrder, WorldGuidance};
 pub use crate::calls::{adopt_admin_key, edit_world};
 use crate::fetch::Fetcher;
-pub use crate::inspect::{Against, Authored, Inspection, inspect};
+pub use crate::inspect::{Against, Authored, Inspection, inspect, schemas};
 pub use crate::kind::Kind;
 pub use crate::map_pack::{CheckedMapPack, MAP_PACK_FILE};
 pub use crate::need::Need;

@@ -7,6 +7,7 @@ mod worlds;
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::Schemas;
 use loremesh_diagnostics::{At, Checked, Shape, Source};
 use loremesh_packages_engine::Level;
 use loremesh_proto::catalog::v1::{Likeness, Media, Track};
@@ -14,6 +15,7 @@ use loremesh_proto::turn::v1 as turn;
 use loremesh_rules_engine::{self as rules, CheckedRuleset, Ruleset};
 use loremesh_story_engine::check_people;
 use loremesh_story_engine::format::{Intro, IntroMode, PeopleFile};
+use schemars::JsonSchema;
 
 use self::folder::Folder;
 use self::manifest::Manifest;
@@ -47,6 +49,10 @@ pub struct CheckedMapPack {
 struct People {
     file: PeopleFile,
     content: Vec<u8>,
+}
+
+pub(crate) fn add_schema(schemas: &mut Schemas) {
+    schemas.add("map-pack", Shape::Strict, Manifest::json_schema);
 }
 
 /// Checks the manifest in `source`. `beside` gives a file of its folder by its path.

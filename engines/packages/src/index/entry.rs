@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::{At, Shape};
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -31,7 +32,7 @@ pub struct Entry {
 }
 
 /// Where a file is, and what it must be.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Download {
     pub url: String,
     pub sha256: String,
@@ -49,10 +50,11 @@ pub struct Pack {
     pub description: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Listed {
+pub(super) struct Listed {
     #[serde(rename = "manifest")]
+    #[schemars(with = "Manifest")]
     _manifest: IgnoredAny,
     #[serde(rename = "category")]
     _category: Option<Category>,
@@ -62,7 +64,7 @@ struct Listed {
     locales: Option<BTreeMap<String, ListedPack>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Category {
     Writer,
@@ -70,7 +72,7 @@ enum Category {
     Misc,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct ListedPack {
     url: String,
     sha256: String,

@@ -4,7 +4,9 @@ mod entry;
 mod official;
 mod write;
 
+use loremesh_diagnostics::schema::Suggested;
 use loremesh_diagnostics::{Checked, Report, Source, describe, did_you_mean};
+use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 pub use self::entry::{Download, Entry, Pack};
@@ -78,6 +80,21 @@ pub fn check_index(source: &Source) -> Checked<Index> {
             (loremesh_text::fold(&manifest.name), manifest.id.clone())
         });
         Some(Index { entries })
+    })
+}
+
+/// An entry is only suggested: an index may list other kinds of package, and a fault drops one alone.
+pub(crate) fn schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({
+        "description": "An index: the packages that a host offers, with their language packs.",
+        "type": "object",
+        "properties": {
+            "schemaVersion": { "const": 1 },
+            "generatedAt": { "type": "string", "description": "In UTC: 2026-11-02T09:00:00Z." },
+            "packages": generator.subschema_for::<Vec<Suggested<entry::Listed>>>(),
+            "provenance": { "description": "Where the index comes from. It is not read." },
+        },
+        "required": ["schemaVersion", "generatedAt", "packages"],
     })
 }
 

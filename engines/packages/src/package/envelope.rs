@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use loremesh_diagnostics::{Checked, Problem, Report, Severity, Shape, Source, decode, skim};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
@@ -38,14 +39,21 @@ pub(super) struct Envelope<'t> {
     pub files: BTreeMap<&'t str, Option<Cow<'t, str>>>,
 }
 
-#[derive(Deserialize)]
-struct Keys {
+/// A package: a ruleset's files in one, as `loremesh rules pack` writes it.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Keys {
     #[serde(rename = "$schema")]
+    #[schemars(skip)]
     _schema: Option<IgnoredAny>,
+    #[schemars(extend("const" = FORMAT))]
     format: String,
+    #[schemars(extend("const" = 1))]
     version: u32,
     #[serde(rename = "manifest")]
+    #[schemars(with = "crate::Manifest")]
     _manifest: IgnoredAny,
+    /// Each file's content in base64, by its path.
+    #[schemars(with = "BTreeMap<String, String>")]
     files: BTreeMap<String, IgnoredAny>,
 }
 

@@ -14,6 +14,7 @@ use loremesh_rules_engine::CheckedRuleset;
 pub use self::documents::Document;
 pub(crate) use self::documents::Role;
 use self::envelope::Envelope;
+pub(crate) use self::envelope::Keys as PackageFile;
 pub use self::envelope::is_package;
 pub use self::write::{stored_documents, write_package};
 use crate::{CheckedTranslation, Language, Manifest, check_translation};

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use loremesh_diagnostics::{Fault, load};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::check::check_translation;
@@ -28,7 +29,7 @@ pub struct CheckedTranslation {
 }
 
 /// A translation file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Translation {
     #[serde(rename = "_meta")]
     meta: Meta,
@@ -40,7 +41,7 @@ pub struct Translation {
     pub ruleset: IndexMap<String, String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 struct Meta {
     locale: Language,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +51,7 @@ struct Meta {
 }
 
 /// Which way a language's text runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Ltr,

@@ -1,13 +1,14 @@
 //! Creatures, as far as a tracked fight needs them.
 
 use loremesh_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::format::Either;
 use crate::sheet::Build;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Creature {
     pub tier: String,
@@ -22,38 +23,41 @@ pub struct Creature {
     pub loot: Option<String>,
     pub inventory: Option<Vec<Carried>>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// Dice plus a number.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Rolled {
     pub dice: Option<Dice>,
     #[serde(default)]
     pub flat: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Action {
     pub id: String,
     pub name: String,
     pub calls: Option<Calls>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// Creatures that an action brings into the fight.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Calls {
     pub creature: String,
     pub count: Option<Rolled>,
     pub initiative: Option<String>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// An item, or a roll on a loot table, that a creature may have with it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Carried {
     pub item: Option<String>,
     pub table: Option<String>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -9,7 +10,7 @@ use super::Creature;
 use crate::format::{Boon, Either, Ref, Scalar, StepTable, Unread, named};
 use crate::items::Item;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub id: String,
@@ -37,7 +38,7 @@ named!(Entry);
 pub type FilterValue = Either<Scalar, Vec<String>>;
 
 /// A row that picking the entry copies to a sheet.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EntryRow {
     pub list: String,
@@ -48,23 +49,24 @@ pub struct EntryRow {
     pub stands_for: Option<Scalar>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Scaled {
     pub from: Ref,
     pub table: Option<StepTable>,
 }
 
 /// What using the entry costs and buys. Its other keys concern fights.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Mechanics {
     pub cost: Vec<EntryCost>,
     pub check: Option<Boon>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct EntryCost {
     /// A pool's id, or a group's.
     pub pool: String,

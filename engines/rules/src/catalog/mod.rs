@@ -5,6 +5,7 @@ mod creature;
 mod entry;
 mod picker;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(crate) use self::check::{check_entries, check_headers, check_source};
@@ -13,7 +14,7 @@ pub use self::entry::*;
 pub use self::picker::list_entries;
 use crate::format::{Definition, Keyed, Unread, named};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Catalog {
     pub id: String,
     pub label: String,
@@ -64,7 +65,7 @@ impl Definition {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Holds {
     #[default]
@@ -73,7 +74,7 @@ pub enum Holds {
     Items,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Filter {
     pub id: String,
@@ -83,7 +84,7 @@ pub struct Filter {
     pub start_from: Option<FilterStart>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FilterKind {
     Number,
@@ -91,17 +92,17 @@ pub enum FilterKind {
     Tags,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct FilterStart {
     pub field: String,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Units {
     pub distance: Option<Distance>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Distance {
     pub label: String,
@@ -111,9 +112,10 @@ pub struct Distance {
 named!(Catalog, Filter);
 
 /// A catalog in a file of its own.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CatalogFile {
+    #[schemars(extend("const" = 1))]
     pub schema_version: u32,
     pub catalog: String,
     pub entries: Keyed<Entry>,

@@ -1,11 +1,13 @@
 //! The `combat` block, as far as sheets, checks and tracked fights read it.
 
+use loremesh_diagnostics::schema::{Suggested, one_key_of};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Effect, Ref, Unread, exactly_one};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Combat {
     pub health: Option<Health>,
@@ -16,33 +18,38 @@ pub struct Combat {
     pub initiative: Option<Tolerated<Initiative>>,
     pub defense: Option<Tolerated<Ref>>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// A key that is read if it has the usual form, and never refuses a ruleset.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(with = "Suggested<T>", bound = "T: JsonSchema", inline, description = "")]
 pub enum Tolerated<T> {
     Read(T),
     Unread(IgnoredAny),
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Initiative {
     pub dice: DiceSet,
     pub modifier: Option<Ref>,
 }
 
 /// The older `battle` block, of which only `health` is read.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Battle {
     pub health: Option<Health>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
-#[derive(Debug, Deserialize)]
+/// The pool that is down at 0, or the track that is down when full.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenHealth")]
+#[schemars(with = "WrittenHealth", transform = one_key_of(&["pool", "track"]))]
 pub enum Health {
     /// Down at 0.
     Pool(String),
@@ -50,7 +57,7 @@ pub enum Health {
     Track(String),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct WrittenHealth {
     pool: Option<String>,
     track: Option<String>,
@@ -64,7 +71,7 @@ impl TryFrom<WrittenHealth> for Health {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct ConditionEffect {
     pub condition: String,
     #[serde(flatten)]
@@ -72,7 +79,7 @@ pub struct ConditionEffect {
 }
 
 /// Applies while a track or a derived value is at least `at`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct LevelEffect {
     pub track: Option<String>,
     pub derived: Option<String>,
@@ -81,24 +88,26 @@ pub struct LevelEffect {
     pub effect: Effect,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Threat {
     pub tiers: Vec<ThreatTier>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct ThreatTier {
     pub id: String,
     pub loot: Option<String>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// Death saves. Each track's maximum is the count that is needed.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Dying {
     pub kind: DyingKind,
@@ -119,27 +128,27 @@ pub struct Dying {
     pub knock_out: Unread,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DyingKind {
     Saves,
 }
 
 /// Some dice of one size.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct DiceSet {
     pub count: u32,
     pub sides: u32,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct DyingNaturals {
     pub max: TopFace,
     pub min: Failures,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum TopFace {
     #[default]
@@ -149,7 +158,7 @@ pub enum TopFace {
     Success,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Failures {
     #[default]
@@ -158,7 +167,7 @@ pub enum Failures {
     TwoFailures = 2,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum InstantDeath {
     OverflowAtLeastMax,

@@ -1,6 +1,8 @@
 //! A whole ruleset file.
 
+use loremesh_diagnostics::schema::named;
 use loremesh_diagnostics::{At, Code, Fault, Report, Shape};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
@@ -101,10 +103,12 @@ impl Blocks<'_> {
     }
 }
 
-/// The top-level keys. The blocks are named here so that an unknown or missing one is noticed.
-#[derive(Debug, Default, Deserialize)]
+// The blocks are named here so that an unknown or missing one is noticed.
+/// A ruleset: how checks are rolled, what a sheet holds, and what the GM is told.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Header {
+    #[schemars(extend("const" = 1))]
     pub schema_version: u32,
     pub id: String,
     pub version: u32,
@@ -114,26 +118,36 @@ pub struct Header {
     pub coverage: Coverage,
     pub gm_reference: Option<String>,
     pub clocks: Option<Clocks>,
+    #[schemars(schema_with = "Resolution::schema")]
     pub resolution: IgnoredAny,
+    #[schemars(with = "Layout")]
     pub sheet: IgnoredAny,
+    #[schemars(with = "Gm")]
     pub gm: IgnoredAny,
+    #[schemars(with = "Option<Vec<Rest>>")]
     pub rests: Unread,
+    #[schemars(with = "Option<PartySheet>")]
     pub party: Unread,
+    #[schemars(with = "Option<Vec<Catalog>>")]
     pub catalogs: Unread,
+    #[schemars(with = "Option<Items>")]
     pub items: Unread,
+    #[schemars(with = "Option<Vec<Value>>", extend("items" = named("ruleset-layer")))]
     pub layers: Unread,
+    #[schemars(with = "Option<Battle>")]
     pub battle: Unread,
+    #[schemars(with = "Option<Combat>")]
     pub combat: Unread,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct License {
     pub spdx: Option<String>,
     pub attribution: Option<String>,
 }
 
 /// What the author says that the ruleset covers.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct Coverage {
     pub summary: String,
     pub checks: Option<bool>,
@@ -144,7 +158,7 @@ pub struct Coverage {
     pub combat: Option<bool>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Clocks {
     pub sizes: Option<Vec<u32>>,
     pub max: Option<u32>,
@@ -152,7 +166,7 @@ pub struct Clocks {
 }
 
 /// What the GM is told.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gm {
     pub check_guidance: String,
@@ -163,7 +177,7 @@ pub struct Gm {
     pub sheet_summary: Summary,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Opposition {
     Engine,
@@ -171,7 +185,7 @@ pub enum Opposition {
 }
 
 /// The parts of a build that the GM sees each turn.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Summary {
     pub fields: Vec<String>,
@@ -179,7 +193,7 @@ pub struct Summary {
     pub lists: Vec<ListSummary>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListSummary {
     pub list: String,
@@ -190,8 +204,9 @@ pub struct ListSummary {
 }
 
 /// One sheet that the whole party shares, such as a crew's or a ship's.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(from = "WrittenParty")]
+#[schemars(with = "WrittenParty")]
 pub struct PartySheet {
     pub label: String,
     pub layout: Layout,
@@ -201,7 +216,7 @@ pub struct PartySheet {
 }
 
 /// A party field that counts the members, or sums one of their fields.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct FromMembers {
     pub field: String,
     #[serde(default)]
@@ -209,7 +224,7 @@ pub struct FromMembers {
     pub sum: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct WrittenParty {
     label: String,

@@ -1,13 +1,17 @@
 //! Derived values: numbers worked out from the rest of the sheet.
 
 use indexmap::IndexMap;
+use loremesh_diagnostics::schema::{given, when};
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{HideWhen, OneOrMany, Ref, Round, StepTable, named, reference, required};
 
-#[derive(Debug, Deserialize)]
+/// A number that is worked out from the rest of the sheet.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Written")]
+#[schemars(with = "Written", transform = keys_by_op)]
 pub struct Derived {
     pub id: String,
     pub label: String,
@@ -53,7 +57,7 @@ pub struct Lookup {
     pub default: f64,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 enum Op {
     Sum,
@@ -66,7 +70,7 @@ enum Op {
     WordsTable,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Written {
     id: String,
@@ -137,5 +141,22 @@ impl Written {
         let rows = serde_json::from_value(required(self.table.take(), "table")?)
             .map_err(|_| "\"table\" must be an object whose values are numbers")?;
         Ok(Lookup { rows, default: self.default })
+    }
+}
+
+/// What [`Derived::try_from`] asks of each `op`.
+fn keys_by_op(schema: &mut Schema) {
+    let number = json!({ "type": "number" });
+    let pair = json!({ "type": "array", "items": number, "minItems": 2, "maxItems": 2 });
+    let steps = json!({ "type": "array", "items": pair });
+    let lookup = json!({ "type": "object", "additionalProperties": number });
+    let rules: [(&[&str], &[&str], Value); 4] = [
+        (&["sum", "min", "max", "multiply"], &["of"], json!({ "of": { "type": "array" } })),
+        (&["scale"], &["of", "multiplier"], json!({ "of": { "type": "object" } })),
+        (&["stepTable"], &["from", "table"], json!({ "table": steps })),
+        (&["enumTable", "wordsTable"], &["from", "table"], json!({ "table": lookup })),
+    ];
+    for (ops, needed, types) in rules {
+        when(schema, "op", ops, json!({ "allOf": [given(needed), { "properties": types }] }));
     }
 }

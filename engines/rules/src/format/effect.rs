@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use loremesh_dice::Dice;
+use schemars::{JsonSchema, Schema, json_schema};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Ref, Selection, Unread};
 
 /// The part of an effect that sheets and checks read. Its other keys concern fights.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Effect {
     pub effects: Vec<Trait>,
@@ -28,11 +29,13 @@ pub struct Effect {
     pub death_saves: Option<Mode>,
     pub light: Option<crate::items::Light>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(transform = or_any_word)]
 pub enum Trait {
     OwnChecksAdvantage,
     OwnChecksDisadvantage,
@@ -41,17 +44,18 @@ pub enum Trait {
     CannotHeal,
     CannotHealNonmagical,
     #[serde(other)]
+    #[schemars(skip)]
     Unread,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Advantage,
     Disadvantage,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Modifier {
     pub to: ModifierTarget,
     pub flat: Option<f64>,
@@ -71,20 +75,23 @@ pub struct Modifier {
     pub proficient: bool,
     pub against: Option<Against>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(transform = or_any_word)]
 pub enum ModifierTarget {
     Checks,
     Saves,
     #[serde(other)]
+    #[schemars(skip)]
     Unread,
 }
 
 /// The causes of a save that a modifier counts against.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Against {
     pub conditions: Vec<String>,
@@ -96,11 +103,12 @@ pub struct Against {
     pub casts: Unread,
     pub alone: Unread,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// Lifts a low die or a low total.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct CheckFloor {
     pub face: Option<i32>,
     pub total: Option<Ref>,
@@ -110,19 +118,25 @@ pub struct CheckFloor {
     pub proficient: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct AbilityChange {
     #[serde(default)]
     pub add: f64,
     /// A floor.
     pub set: Option<f64>,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct DerivedChange {
     pub times: Option<f64>,
     #[serde(default)]
     pub add: f64,
+}
+
+/// The words that concern fights are accepted unread.
+fn or_any_word(schema: &mut Schema) {
+    *schema = json_schema!({ "anyOf": [schema, { "type": "string" }] });
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::{needs_when, one_key_of};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Either, Ref, Scalar, exactly_one, named, one, reference, required, yes};
 
 /// A typed value that a sheet, a row or an item stores.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Written")]
+#[schemars(with = "Written")]
 pub struct Field {
     pub id: String,
     pub label: String,
@@ -43,7 +46,7 @@ pub enum FieldKind {
 }
 
 /// A field's `type`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FieldType {
     Number,
@@ -119,15 +122,17 @@ impl Field {
 }
 
 /// Dice that an editor offers to roll for a cell.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct ColumnRoll {
     #[serde(default = "one")]
     pub count: u32,
     pub sides: Either<u32, RollSides>,
 }
 
-#[derive(Debug, Deserialize)]
+/// Another `column` of the row, or a value reference.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "reference::Written")]
+#[schemars(with = "reference::Written")]
 pub enum RollSides {
     Column(String),
     Value(Ref),
@@ -144,8 +149,9 @@ impl TryFrom<reference::Written> for RollSides {
 }
 
 /// Hides a part of the sheet while a comparison holds.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenHideWhen")]
+#[schemars(with = "WrittenHideWhen")]
 pub struct HideWhen {
     pub subject: Subject,
     pub test: Comparison,
@@ -179,8 +185,10 @@ impl Comparison {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = one_key_of(&["field", "derived"]))]
+#[schemars(transform = one_key_of(&["equals", "notEquals", "in"]))]
 struct WrittenHideWhen {
     field: Option<String>,
     derived: Option<String>,
@@ -207,8 +215,12 @@ impl TryFrom<WrittenHideWhen> for HideWhen {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = needs_when("type", "number", &["min", "max"]))]
+#[schemars(transform = needs_when("type", "text", &["maxLength"]))]
+#[schemars(transform = needs_when("type", "longtext", &["maxLength"]))]
+#[schemars(transform = needs_when("type", "enum", &["values"]))]
 struct Written {
     id: String,
     label: String,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use loremesh_diagnostics::did_you_mean;
 use loremesh_text::fold;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// Something that has an id for files and a label for people.
@@ -31,7 +32,7 @@ macro_rules! named {
 pub(crate) use named;
 
 /// A word that a ruleset declares, and nothing more.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Term {
     pub id: String,
     pub label: String,
@@ -40,8 +41,9 @@ pub struct Term {
 named!(Term);
 
 /// A list in file order, with an index by id. Clones share their entries.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(from = "Vec<T>", bound = "T: Named + Deserialize<'de>")]
+#[schemars(with = "Vec<T>", bound = "T: JsonSchema", inline, description = "")]
 pub struct Keyed<T> {
     entries: Arc<[T]>,
     positions: Arc<BTreeMap<String, usize>>,

@@ -1,5 +1,7 @@
 //! The `sheet` block: what a character sheet holds.
 
+use loremesh_diagnostics::schema::{self, one_key_of};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
@@ -8,7 +10,7 @@ use super::{
 };
 
 /// The layout of a character sheet.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Layout {
     pub version: u32,
@@ -34,18 +36,19 @@ pub struct Layout {
     #[serde(default)]
     pub totals: Vec<Total>,
     pub advancement: Option<Advancement>,
+    #[schemars(default, with = "Vec<()>", extend("items" = schema::named("migration")))]
     pub migrations: Option<Vec<Migration>>,
     pub builder: Unread,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SheetSection {
     pub id: String,
     pub label: String,
     pub untrained: Option<Untrained>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Ability {
     pub id: String,
@@ -61,7 +64,7 @@ pub struct Ability {
 }
 
 /// A skill or a save.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Skill {
     pub id: String,
     pub label: String,
@@ -92,7 +95,7 @@ impl Layout {
 /// What the first tier means for a roll.
 pub type Untrained = Either<UntrainedRule, UntrainedAmount>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum UntrainedRule {
     Normal,
@@ -100,14 +103,17 @@ pub enum UntrainedRule {
     Refuse,
 }
 
-#[derive(Debug, Deserialize)]
+/// What is added to an untrained roll: a number `by`, or a value to `add`.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenAmount")]
+#[schemars(with = "WrittenAmount")]
 pub enum UntrainedAmount {
     By(i32),
     Add(Ref),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(transform = one_key_of(&["by", "add"]))]
 struct WrittenAmount {
     by: Option<i32>,
     add: Option<Ref>,
@@ -122,7 +128,7 @@ impl TryFrom<WrittenAmount> for UntrainedAmount {
 }
 
 /// A ceiling on the sum of some number fields.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Total {
     pub fields: Vec<String>,
     pub max: f64,
@@ -130,7 +136,7 @@ pub struct Total {
 }
 
 /// What the GM may change in a build.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Advancement {
     pub fields: Vec<String>,

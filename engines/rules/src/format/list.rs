@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::one_key_of;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Field, FieldType, HideWhen, Keyed, Reroll, Unread, exactly_one, named};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct List {
     pub id: String,
@@ -45,7 +47,7 @@ impl List {
 }
 
 /// Makes a pool of each named row.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RowPools {
     pub name_column: String,
@@ -57,7 +59,7 @@ pub struct RowPools {
 }
 
 /// Makes a skill of each row.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct RowCheck {
     pub id: String,
     pub name: String,
@@ -68,7 +70,7 @@ pub struct RowCheck {
 }
 
 /// Lets a check call on a row with `apply=`. The texts name columns.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Contextual {
     pub name: String,
     pub skill: Option<String>,
@@ -81,7 +83,7 @@ pub struct Contextual {
     pub cost: Option<Vec<RowCost>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RollKind {
     Checks,
@@ -89,7 +91,7 @@ pub enum RollKind {
 }
 
 /// What a row, a catalog entry or a spend does for one roll.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Boon {
     pub dice: i32,
@@ -105,14 +107,17 @@ pub struct Boon {
     pub reroll: Option<Reroll>,
 }
 
-#[derive(Debug, Deserialize)]
+/// An `amount` from a `pool`, or a move `by` some steps along a `track`.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenCost")]
+#[schemars(with = "WrittenCost")]
 pub enum RowCost {
     Pool { pool: String, amount: i32 },
     Track { track: String, by: i32 },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(transform = one_key_of(&["pool amount", "track by"]))]
 struct WrittenCost {
     pool: Option<String>,
     amount: Option<i32>,

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Amount, HideWhen, Keyed, Ref, StepTable, Unread, named, yes};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LiveLayout {
     pub pools: Keyed<Pool>,
@@ -24,7 +25,7 @@ impl LiveLayout {
 }
 
 /// Points that are spent and restored.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Pool {
     pub id: String,
@@ -44,7 +45,7 @@ pub struct Pool {
     pub units: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Start {
     #[default]
@@ -53,7 +54,7 @@ pub enum Start {
 }
 
 /// A number between bounds or, with `kinds`, a row of boxes that wounds mark.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Track {
     pub id: String,
@@ -81,45 +82,45 @@ impl Track {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct WoundKind {
     pub id: String,
     pub label: String,
     pub severity: i32,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct WoundLevel {
     pub label: String,
     pub penalty: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Boxes {
     pub penalty: BoxPenalty,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct BoxPenalty {
     pub by: BoxCount,
     pub table: StepTable,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum BoxCount {
     Filled,
     Remaining,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Fill {
     Sequential,
     Indexed,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OnFull {
     Upgrade,
@@ -127,7 +128,7 @@ pub enum OnFull {
 }
 
 /// A list whose rows add levels to a wound track.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ExtraLevels {
     pub list: String,
@@ -136,7 +137,7 @@ pub struct ExtraLevels {
 }
 
 /// A short text that the GM keeps up to date.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Note {
     pub id: String,
@@ -145,7 +146,7 @@ pub struct Note {
     pub hide_when: Option<HideWhen>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Condition {
     pub id: String,
     pub label: String,
@@ -155,7 +156,7 @@ pub struct Condition {
 }
 
 /// One value out of a few, such as a stance.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LiveState {
     pub id: String,

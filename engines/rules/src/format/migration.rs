@@ -2,19 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::forms;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Either, Scalar, required};
 
 /// Takes a sheet from layout `from` to the next.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Migration {
     pub from: u32,
     pub steps: Vec<MigrationStep>,
 }
 
-#[derive(Debug, Deserialize)]
+/// One change to a sheet: a `rename`, a `route`, a `setColumn` or a `routeLive`.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Written")]
+#[schemars(with = "Written")]
 pub enum MigrationStep {
     Rename { sort: Sort, from: String, to: String },
     Route(Route),
@@ -23,7 +27,7 @@ pub enum MigrationStep {
 }
 
 /// What a `rename` renames.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
     Ability,
@@ -42,7 +46,7 @@ pub struct Route {
     pub default: Option<Scalar>,
 }
 
-#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RouteCase {
     pub words: Vec<String>,
@@ -50,7 +54,7 @@ pub struct RouteCase {
 }
 
 /// Overwrites a cell in each row that matches.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SetColumn {
     pub list: String,
     #[serde(rename = "where")]
@@ -68,7 +72,7 @@ pub struct RouteLive {
     pub otherwise: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum LiveSort {
     Pool,
@@ -77,8 +81,14 @@ pub enum LiveSort {
 
 type Case = Either<String, RouteCase>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = forms(&[
+    "rename from to",
+    "route by cases else default?",
+    "setColumn",
+    "routeLive from cases else",
+]))]
 struct Written {
     rename: Option<Sort>,
     route: Option<String>,

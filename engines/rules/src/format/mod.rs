@@ -32,7 +32,13 @@ pub use rest::*;
 pub use scalar::*;
 
 /// A key that is valid and that play does not read. The stored file keeps its value.
-pub type Unread = Option<serde::de::IgnoredAny>;
+pub type Unread = Option<Kept>;
+
+/// Accepted and kept, but not used in play.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(transparent)]
+#[schemars(with = "serde_json::Value", inline)]
+pub struct Kept(serde::de::IgnoredAny);
 
 pub(crate) fn yes() -> bool {
     true

@@ -1,13 +1,20 @@
 //! Value references: how one part of a ruleset names a number on a sheet.
 
+use loremesh_diagnostics::schema::one_key_of;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Either, Scalar, exactly_one};
 use crate::items::ItemStat;
 
 /// A number read from a character. One that dangles reads 0.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Written")]
+#[schemars(with = "Written")]
+#[schemars(transform = one_key_of(&[
+    "const", "field", "derived", "abilityScore", "abilityMod", "abilityModFromField", "skillMod",
+    "saveMod", "listSum", "livePool", "liveTrack", "itemStat",
+]))]
 pub enum Ref {
     Const(f64),
     Field(String),
@@ -35,7 +42,7 @@ impl Ref {
 pub type Amount = Either<i32, Ref>;
 
 /// A column's sum, or with no column the count of rows.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListSum {
     pub list: String,
@@ -47,13 +54,13 @@ pub struct ListSum {
     pub matching: Option<CellTest>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct CellTest {
     pub column: String,
     pub equals: Scalar,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum TrackRead {
     #[default]
@@ -64,7 +71,7 @@ pub enum TrackRead {
 }
 
 /// Holds while a value is within bounds.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct When {
     pub value: Ref,
@@ -73,8 +80,9 @@ pub struct When {
 }
 
 /// A reference's keys, with the two that only some places take.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", expecting = "a value reference such as {\"const\": 1}")]
+#[schemars(rename = "Source")]
 pub(super) struct Written {
     #[serde(rename = "const")]
     constant: Option<f64>,

@@ -1,6 +1,8 @@
 //! The `resolution` block: the keys that every kind of check has. Each kind's own are in `checks`.
 
+use loremesh_diagnostics::schema::needs_when;
 use loremesh_diagnostics::{At, Shape};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -58,6 +60,17 @@ impl Resolution {
             });
         Some(Self { overridden: overridden.collect(), common, method })
     }
+
+    /// The schema of what [`read`](Self::read) takes.
+    pub(crate) fn schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = Common::json_schema(generator);
+        let outcomes = generator.subschema_for::<Option<Outcomes>>();
+        if let Some(Value::Object(keys)) = schema.get_mut("properties") {
+            keys.insert("outcomes".into(), outcomes.into());
+        }
+        Mechanic::add_to_schema(&mut schema, generator);
+        schema
+    }
 }
 
 impl Method {
@@ -68,7 +81,7 @@ impl Method {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Common {
     pub kind: Kind,
@@ -92,8 +105,10 @@ impl Common {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+/// How an ability's score becomes its modifier.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenModifier")]
+#[schemars(with = "WrittenModifier")]
 pub enum AbilityModifier {
     #[default]
     Identity,
@@ -111,7 +126,7 @@ impl AbilityModifier {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 enum ModifierOp {
     Identity,
@@ -119,7 +134,8 @@ enum ModifierOp {
     StepTable,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(transform = needs_when("op", "stepTable", &["table"]))]
 struct WrittenModifier {
     op: ModifierOp,
     table: Option<StepTable>,
@@ -137,12 +153,12 @@ impl TryFrom<WrittenModifier> for AbilityModifier {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Proficiency {
     pub bonus: Ref,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Tier {
     pub id: String,
     pub label: String,
@@ -155,7 +171,7 @@ pub struct Tier {
 }
 
 /// A named difficulty. A dice pool's steps have `successes`, and all others `dc`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct LadderStep {
     pub label: String,
     pub dc: Option<i32>,
@@ -170,14 +186,14 @@ impl LadderStep {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Adjust {
     pub value: Ref,
     pub abilities: Option<Vec<String>>,
 }
 
 /// What points of a pool buy on a check.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Spend {
     pub pool: String,
@@ -189,14 +205,14 @@ pub struct Spend {
     pub per_check: Either<super::Scalar, Ref>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Reroll {
     pub up_to: i32,
     pub mode: RerollMode,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RerollMode {
     Once,
@@ -204,7 +220,7 @@ pub enum RerollMode {
 }
 
 /// Other dice for some checks.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Override {
     pub id: String,
     pub label: String,
@@ -220,7 +236,7 @@ pub struct Override {
 }
 
 /// Degrees of success, best first.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Outcomes {
     #[serde(default)]
     pub by: Measure,
@@ -228,7 +244,7 @@ pub struct Outcomes {
     pub tiers: Vec<Band>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Measure {
     #[default]
@@ -237,13 +253,13 @@ pub enum Measure {
     Fraction,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum NaturalShift {
     Shift,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Band {
     pub id: String,
@@ -257,7 +273,7 @@ pub struct Band {
     pub text: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 pub enum Critical {
     #[serde(rename = "critical-success")]
     Success,

@@ -1,10 +1,12 @@
 //! Rests, and what each restores.
 
+use loremesh_diagnostics::schema::one_key_of;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{OneOrMany, Ref, Round, Scalar, Selection, When, exactly_one, named};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Rest {
     pub id: String,
     pub label: String,
@@ -27,7 +29,7 @@ impl Rest {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Clear {
     pub text: Vec<String>,
@@ -35,14 +37,14 @@ pub struct Clear {
     pub temp: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Put {
     pub condition: String,
     pub when: Option<When>,
 }
 
 /// A pool of dice that are spent to heal another pool.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct RestDice {
     pub pool: String,
     pub die: Ref,
@@ -53,14 +55,16 @@ pub struct RestDice {
 }
 
 /// A die that one member adds to everyone's healing.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct ExtraDie {
     pub die: Ref,
     pub add: Option<Ref>,
 }
 
-#[derive(Debug, Deserialize)]
+/// One thing that a rest restores, `to` a value or `by` an amount.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Written")]
+#[schemars(with = "Written")]
 pub struct RestStep {
     pub action: RestAction,
     pub when: Option<When>,
@@ -120,8 +124,10 @@ impl Change {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = one_key_of(&["pool", "poolGroup", "listPools", "track", "state"]))]
+#[schemars(transform = one_key_of(&["to", "by"]))]
 struct Written {
     pool: Option<String>,
     pool_group: Option<String>,
@@ -138,8 +144,9 @@ struct Written {
     when: Option<When>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "RestAmount", transform = one_key_of(&["const", "fractionOfMax"]))]
 struct WrittenBy {
     #[serde(rename = "const")]
     constant: Option<i32>,

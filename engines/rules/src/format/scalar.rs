@@ -3,14 +3,17 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 /// What a field, a cell or an item's stat holds.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
+#[schemars(with = "Value", inline, description = "")]
+#[schemars(extend("type" = ["number", "string", "boolean"]))]
 pub enum Scalar {
     Number(f64),
     Text(String),
@@ -68,7 +71,7 @@ impl fmt::Display for Scalar {
 }
 
 /// How a fraction becomes a whole number.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Round {
     #[default]
@@ -89,7 +92,7 @@ impl Round {
 }
 
 /// `[threshold, value]` pairs, thresholds rising.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct StepTable(pub Vec<(f64, f64)>);
 
 impl StepTable {
@@ -101,7 +104,7 @@ impl StepTable {
 }
 
 /// A closed range of whole numbers.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct Span {
     pub min: i32,
     pub max: i32,
@@ -117,7 +120,8 @@ impl Span {
 /// A key with a short form (a number or a text) and a long one (an object or a list).
 ///
 /// An untagged enum would read the same files, but could not say where in the long form a fault is.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(untagged, inline, description = "", extend("not" = { "type": "boolean" }))]
 pub enum Either<S, L> {
     Short(S),
     Long(L),
@@ -164,7 +168,7 @@ impl<'de, S: Deserialize<'de>, L: Deserialize<'de>> Visitor<'de> for EitherVisit
 }
 
 /// The word `"all"`.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub enum All {
     #[serde(rename = "all")]
     All,
@@ -185,7 +189,8 @@ impl Selection {
 }
 
 /// One object, or a list of them.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "Either<T, Vec<T>>", bound = "T: JsonSchema", inline, description = "")]
 pub struct OneOrMany<T> {
     pub entries: Vec<T>,
     pub is_list: bool,

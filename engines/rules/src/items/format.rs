@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use loremesh_dice::{Dice, Roller};
 use loremesh_proto::rules::v1::HeldStack;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{LootTable, Market};
 use crate::format::{Effect, Field, Keyed, Ref, Scalar, Term, Unread, named, yes};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Items {
     pub categories: Keyed<Term>,
@@ -61,27 +62,27 @@ impl Items {
     }
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Freeform {
     Plain,
     Refuse,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Slot {
     pub id: String,
     pub label: String,
     pub count: u32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Binding {
     pub label: String,
     pub max: Ref,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Carry {
     /// The stat that is weight.
@@ -92,7 +93,7 @@ pub struct Carry {
 }
 
 /// Coins that exchange for each other.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Family {
     pub id: String,
@@ -101,7 +102,7 @@ pub struct Family {
     pub units: Keyed<Coin>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Coin {
     pub id: String,
     pub label: String,
@@ -114,14 +115,14 @@ pub struct Coin {
 named!(Slot, Family, Coin);
 
 /// Some number of one coin.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, serde::Serialize, JsonSchema)]
 pub struct Cost {
     pub amount: u64,
     pub unit: String,
 }
 
 /// A count, or dice for one.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "must be a whole number, or dice such as 2d6 or 1d8+3")]
 pub enum Quantity {
     Fixed(u32),
@@ -139,7 +140,7 @@ impl Quantity {
 }
 
 /// Matches an item that has all that is named.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct ItemFilter {
     pub rarity: Option<String>,
     pub category: Option<String>,
@@ -154,7 +155,7 @@ impl ItemFilter {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
     pub category: String,
@@ -217,23 +218,24 @@ impl Item {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Usage {
     pub kind: Option<String>,
     #[serde(default)]
     pub consumes: bool,
     #[serde(flatten)]
+    #[schemars(skip)]
     pub unread: IgnoredAny,
 }
 
 /// Where an item is sold, and how many a day.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Sold {
     pub place: Option<String>,
     pub limited: Option<Quantity>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Binds {
     pub restriction: Option<String>,
@@ -245,7 +247,7 @@ pub struct Binds {
     pub needs_any: Unread,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Toggle {
     pub label: String,
@@ -258,7 +260,7 @@ pub struct Toggle {
 }
 
 /// `otherwise` applies while the wearer falls short.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Requirement {
     pub value: Ref,
@@ -266,7 +268,7 @@ pub struct Requirement {
     pub otherwise: Effect,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Light {
     pub bright: f64,

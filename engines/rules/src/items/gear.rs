@@ -1,12 +1,13 @@
 //! What a character's items mean to their sheet and their checks.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Bag, Item};
 use crate::format::{Definition, Effect, Ref};
 
 /// A value reference that reads the items held.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct ItemStat {
     pub from: Holding,
     pub pick: Pick,
@@ -18,7 +19,7 @@ pub struct ItemStat {
     pub default: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Holding {
     Worn,
@@ -27,7 +28,7 @@ pub enum Holding {
     All,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pick {
     Sum,

@@ -1,6 +1,8 @@
 //! Loot tables, and rolling on them.
 
+use loremesh_diagnostics::schema::one_key_of;
 use loremesh_dice::Roller;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::bag::LARGEST_STACK;
@@ -11,7 +13,7 @@ use crate::format::{exactly_one, named, one};
 /// Dice for `rolls` may show millions.
 pub(super) const MOST_PICKS: u32 = 100;
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct LootTable {
     pub id: String,
     pub label: String,
@@ -44,8 +46,10 @@ impl LootTable {
     }
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+/// One thing that may drop: an `item`, any item that fits a `filter`, or `coins`.
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenLine")]
+#[schemars(with = "WrittenLine")]
 pub struct LootLine {
     pub prize: Prize,
     pub weight: u32,
@@ -74,7 +78,8 @@ impl Prize {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(transform = one_key_of(&["item", "filter", "coins"]))]
 struct WrittenLine {
     item: Option<String>,
     filter: Option<ItemFilter>,

@@ -1,6 +1,7 @@
 //! A layer in a file of its own.
 
 use loremesh_diagnostics::{At, Checked, Shape, Source};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Layer;
@@ -22,9 +23,12 @@ pub struct CheckedLayer {
     pub content: Vec<u8>,
 }
 
-#[derive(Debug, Deserialize)]
-pub(super) struct LayerFile {
+/// A layer in a file of its own: a variant of a ruleset, chosen when a game starts.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(crate) struct LayerFile {
+    #[schemars(extend("const" = "loremesh-layer"))]
     format: String,
+    #[schemars(extend("const" = 1))]
     version: u32,
     ruleset: String,
     pub layer: Layer,

@@ -1,11 +1,13 @@
 //! A layer, as it is written.
 
+use loremesh_diagnostics::schema::one_key_of;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::format::{LadderStep, exactly_one, named};
 use crate::items::{ItemFilter, LootTable};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Layer {
     pub id: String,
@@ -45,14 +47,14 @@ impl Layer {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Guidance {
     pub guidance: Option<String>,
     pub world_guidance: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FieldNarrowing {
     pub id: String,
@@ -60,14 +62,16 @@ pub struct FieldNarrowing {
     pub default: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct CatalogRule {
     pub id: String,
     pub hide: Hide,
 }
 
-#[derive(Debug, Deserialize)]
+/// Hides the entries whose value for one of the catalog's filters passes a test.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenHide")]
+#[schemars(with = "WrittenHide")]
 pub struct Hide {
     pub filter: String,
     pub test: HideTest,
@@ -81,8 +85,9 @@ pub enum HideTest {
     NotIn(Vec<String>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = one_key_of(&["above", "below", "equals", "notIn"]))]
 struct WrittenHide {
     filter: String,
     above: Option<f64>,
@@ -108,7 +113,7 @@ impl TryFrom<WrittenHide> for Hide {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CoinRemoval {
     pub remove_units: Option<Vec<String>>,
@@ -121,14 +126,14 @@ impl CoinRemoval {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ItemChanges {
     pub market: Option<MarketChanges>,
     pub loot_tables: Option<Vec<LootTable>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct MarketChanges {
     pub remove_sellers: Option<Vec<String>>,

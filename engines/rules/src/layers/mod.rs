@@ -11,6 +11,7 @@ mod narrowing;
 pub(crate) use check::check_declared;
 pub use choice::{Choice, infos};
 pub use diff::diff;
+pub(crate) use file::LayerFile;
 pub use file::{CheckedLayer, check_layer_file};
 pub use format::*;
 pub(crate) use merge::merge;

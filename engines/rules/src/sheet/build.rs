@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::{At, Shape};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -11,7 +12,7 @@ use crate::format::{Field, FieldKind, Layout, Scalar, Training};
 /// The most that a sheet or a live state may take as JSON.
 pub(crate) const MOST_BYTES: usize = 64 * 1024;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sheet {
     /// The version of the layout that it was written for.
     pub v: u32,
@@ -20,7 +21,7 @@ pub struct Sheet {
     pub carried: Map<String, Value>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Build {
     pub abilities: BTreeMap<String, Scalar>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -13,7 +14,7 @@ use crate::format::LiveState;
 /// No live number is further from 0 than this.
 pub(crate) const LARGEST: i32 = 1_000_000;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Live {
     #[serde(skip_serializing_if = "is_default")]
@@ -45,7 +46,7 @@ pub(crate) struct Live {
 }
 
 /// What a pool holds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Points {
     pub value: i32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -62,14 +63,14 @@ pub(crate) struct Points {
 }
 
 /// What a wound track holds. `""` is a gap in an indexed track.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Marks {
     pub marks: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub overflow: i32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Rested {
     /// In game minutes.
@@ -81,7 +82,7 @@ pub(crate) struct Rested {
 }
 
 /// A lasting raise of an ability's score and of its maximum.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Raise {
     pub score: i32,

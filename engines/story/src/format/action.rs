@@ -1,13 +1,20 @@
 //! What an event does.
 
+use loremesh_diagnostics::schema;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::Error;
 
-use super::keys::{Nullable, forms, need, nullable, one, only_true};
+use super::keys::{Nullable, forms, need, nullable, one, only_true, true_or_absent};
 use super::{Condition, FlagValue, Season, TrackMove};
 
 /// One entry of an event's `do`.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "ActionKeys", transform = schema::forms(&[
+    "set value if?", "add amount if?", "tell if?", "cutscene if?", "show if?", "fight if?",
+    "ending if?", "move if?", "recruit if?", "dismiss if?", "music if?", "world if?", "give if?",
+    "season if?", "sheet if?",
+]))]
 pub struct Action {
     pub verb: Verb,
     pub conditions: Vec<Condition>,
@@ -127,7 +134,7 @@ impl ActionKeys {
 }
 
 /// Something for a member's bag.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Gift {
     pub item: Items,
     #[serde(default = "one")]
@@ -137,7 +144,7 @@ pub struct Gift {
 }
 
 /// What a gift may be.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "must be a text, or a list of texts")]
 pub enum Items {
     One(String),
@@ -160,14 +167,15 @@ impl Items {
 }
 
 /// A change to every member's sheet.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "SheetKeys", transform = schema::forms(&["condition state", "track by upTo?"]))]
 pub enum SheetChange {
     Condition { condition: String, state: Switch },
     Track(TrackMove),
 }
 
 /// Whether a condition goes on or off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Switch {
     On,
@@ -198,19 +206,21 @@ impl SheetKeys {
 }
 
 /// Holds a season, or lets it go.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SeasonChange {
     /// `None` is the whole world.
     pub place: Option<String>,
     #[serde(deserialize_with = "nullable")]
+    #[schemars(with = "Nullable<Season>")]
     pub to: Option<Season>,
     /// Whether it overrides the holds of the places inside.
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub over: bool,
 }
 
 /// Something done to the world.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Deed {
     pub deed: DeedKind,
     pub place: Option<String>,
@@ -220,7 +230,7 @@ pub struct Deed {
 }
 
 /// The kinds of deed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DeedKind {
     Help,

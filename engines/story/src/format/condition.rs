@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use loremesh_diagnostics::schema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::{Error, IntoDeserializer};
 
@@ -9,7 +11,8 @@ use super::FlagValue;
 use super::keys::{forms, need};
 
 /// Something that holds or does not.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(schema_with = "condition_schema")]
 pub enum Condition {
     Flag { flag: String, is: Comparison, value: FlagValue },
     Party { person: String, is: Presence },
@@ -44,8 +47,21 @@ impl ConditionKeys {
     }
 }
 
+/// `is` takes other words for a flag than for the party.
+fn condition_schema(generator: &mut SchemaGenerator) -> Schema {
+    let mut condition = ConditionKeys::json_schema(generator);
+    schema::forms(&["flag is value", "party is", "partySize", "any"])(&mut condition);
+    let words = [generator.subschema_for::<Comparison>(), generator.subschema_for::<Presence>()];
+    for (form, words) in words.into_iter().enumerate() {
+        if let Some(is) = condition.pointer_mut(&format!("/anyOf/{form}/properties/is")) {
+            *is = words.into();
+        }
+    }
+    condition
+}
+
 /// How two values are compared.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 pub enum Comparison {
     #[serde(rename = "=")]
     Equal,
@@ -89,7 +105,7 @@ impl fmt::Display for Comparison {
 }
 
 /// Whether someone travels with the party.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Presence {
     In,
@@ -97,7 +113,7 @@ pub enum Presence {
 }
 
 /// A comparison with the party's size.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct SizeTest {
     pub is: Comparison,
     pub value: u32,

@@ -1,5 +1,7 @@
 //! Scenes that the GM narrates, and scenes that are shown as written.
 
+use loremesh_diagnostics::schema;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::Error;
 
@@ -10,7 +12,11 @@ use super::keys::{forms, need};
 pub const PLAYER: &str = "player";
 
 /// A named scene.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "CutsceneKeys", transform = schema::forms(&[
+    "id kind=beats beats",
+    "id kind=pages pages background?",
+]))]
 pub struct Cutscene {
     pub id: String,
     pub scene: Scene,
@@ -23,7 +29,7 @@ pub enum Scene {
     Pages { pages: Vec<Page>, background: Option<String> },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Beats,
@@ -53,7 +59,7 @@ impl CutsceneKeys {
 }
 
 /// One line of a scene.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Page {
     pub text: String,
     /// A person's id or [`PLAYER`]; `None` is narration.
@@ -65,7 +71,7 @@ pub struct Page {
 }
 
 /// A speaker's face.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Expression {
     #[default]

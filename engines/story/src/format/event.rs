@@ -1,13 +1,15 @@
 //! Events, and what sets them off.
 
+use loremesh_diagnostics::schema;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::Error;
 
-use super::keys::{forms, need, only_true};
+use super::keys::{forms, need, only_true, true_or_absent};
 use super::{Action, Condition, DeedKind};
 
 /// Actions that run when a trigger is met and the conditions hold.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Event {
     pub id: String,
     pub when: Trigger,
@@ -16,16 +18,23 @@ pub struct Event {
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub repeat: bool,
     /// Whether the GM may mark it, whatever its trigger.
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub gm: bool,
     pub note: Option<String>,
     pub priority: Option<i32>,
 }
 
 /// An event's `when`.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "TriggerKeys", transform = schema::forms(&[
+    "on=start", "on=flags", "on=gm", "on=turn turn", "on=day day", "on=arrive place",
+    "on=leave place", "on=meet person", "on=deed deed? place?", "on=fight outcome fight?",
+    "on=broke prop", "on=rest rest?", "on=travel from? to?", "on=idle turns", "on=step place x y",
+]))]
 pub enum Trigger {
     Start,
     Flags,
@@ -45,7 +54,7 @@ pub enum Trigger {
 }
 
 /// How a fight ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Victory,
@@ -64,7 +73,7 @@ impl Outcome {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum On {
     Start,

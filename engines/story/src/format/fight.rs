@@ -1,11 +1,12 @@
 //! Fights that the author has prepared.
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
 use super::keys::{number_or_object, one};
 
 /// A roster of foes, and where they are met.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fight {
     pub id: String,
     pub name: String,
@@ -16,9 +17,10 @@ pub struct Fight {
 }
 
 /// The fight as parties of some sizes meet it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Variant {
     #[serde(deserialize_with = "size_or_range")]
+    #[schemars(schema_with = "size_or_range_schema")]
     pub party: PartySizes,
     pub creatures: Vec<Creature>,
     pub battlefield: Option<String>,
@@ -26,7 +28,7 @@ pub struct Variant {
 }
 
 /// A range of party sizes.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PartySizes {
     pub min: u32,
@@ -44,8 +46,13 @@ fn size_or_range<'de, D: Deserializer<'de>>(json: D) -> Result<PartySizes, D::Er
     number_or_object::<u32, PartySizes, _, _>(json, "a whole number, or an object with \"min\"")
 }
 
+fn size_or_range_schema(generator: &mut SchemaGenerator) -> Schema {
+    let forms = [generator.subschema_for::<u32>(), generator.subschema_for::<PartySizes>()];
+    json_schema!({ "anyOf": forms })
+}
+
 /// Foes of one kind.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Creature {
     /// A catalog ref or a name.
     pub creature: String,
@@ -56,7 +63,7 @@ pub struct Creature {
 }
 
 /// How a foe differs from its bestiary entry.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Adjust {
     pub legendary_resistance: Option<u32>,
@@ -67,7 +74,7 @@ pub struct Adjust {
 }
 
 /// A further adjustment for parties of at least some level.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Level {
     pub from: u32,
@@ -77,7 +84,7 @@ pub struct Level {
 }
 
 /// What one of a foe's actions summons.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Call {
     pub action: String,
     pub creature: String,

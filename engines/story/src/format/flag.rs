@@ -2,18 +2,20 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::keys::only_true;
+use super::keys::{only_true, true_or_absent};
 
 /// A value that the story remembers.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Flag {
     pub id: String,
     pub kind: FlagKind,
     pub initial: FlagValue,
     /// Whether the GM may set it.
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub gm: bool,
     pub note: Option<String>,
     pub min: Option<f64>,
@@ -33,7 +35,7 @@ impl Flag {
 }
 
 /// What a flag holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FlagKind {
     Bool,
@@ -51,7 +53,7 @@ impl FlagKind {
 }
 
 /// A flag's value. A number is always finite.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "must be true, false or a number, with no quotes")]
 pub enum FlagValue {
     Bool(bool),
@@ -86,23 +88,25 @@ impl fmt::Display for FlagValue {
 }
 
 /// Shows a flag as something to do.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Quest {
     pub title: String,
     pub text: String,
     pub goal: Option<u32>,
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub hidden: bool,
 }
 
 /// Shows a number flag as segments that fill.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Clock {
     pub title: String,
     pub segments: u32,
     /// What happens when it fills.
     pub full: String,
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub hidden: bool,
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use schemars::{JsonSchema, Schema, json_schema};
 use serde::de::{Error, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -12,9 +13,10 @@ use serde::{Deserialize, Deserializer};
 /// it finds. Any key left over is refused. Unlike serde's tagged and untagged enums this buffers
 /// nothing, so each problem is reported at its own key.
 macro_rules! forms {
-    ($target:ty, $keys:ident { $($key:literal => $field:ident: $kind:ty,)* }) => {
-        #[derive(serde::Deserialize)]
+    ($target:ty, $keys:ident { $($(#[$doc:meta])* $key:literal => $field:ident: $kind:ty,)* }) => {
+        #[derive(serde::Deserialize, schemars::JsonSchema)]
         struct $keys {$(
+            $(#[$doc])*
             #[serde(default, rename = $key, deserialize_with = "super::keys::present")]
             $field: Option<$kind>,
         )*}
@@ -54,13 +56,25 @@ pub(super) fn only_true<'de, D: Deserializer<'de>>(json: D) -> Result<bool, D::E
     }
 }
 
+/// The schema of a key that [`only_true`] reads.
+pub(super) fn true_or_absent(schema: &mut Schema) {
+    schema.remove("default");
+    schema.insert("const".into(), true.into());
+}
+
 /// The count of something whose count is not written.
 pub(super) fn one() -> u32 {
     1
 }
 
 /// A text, or a `null` that means something.
+#[derive(JsonSchema)]
+#[schemars(with = "T", bound = "T: JsonSchema", inline, description = "", transform = or_null)]
 pub(super) struct Nullable<T>(pub Option<T>);
+
+fn or_null(schema: &mut Schema) {
+    *schema = json_schema!({ "anyOf": [schema, { "const": null }] });
+}
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Nullable<T> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {

@@ -1,12 +1,13 @@
 //! What a place does to those in it: seasons, exposures and Held Ground.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::Condition;
-use super::keys::{number_or_object, only_true};
+use super::keys::{number_or_object, only_true, true_or_absent};
 
 /// A quarter of the year.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Season {
     Spring,
@@ -28,7 +29,7 @@ impl Season {
 }
 
 /// A season that a place keeps from the start.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SeasonHold {
     pub season: Season,
     /// `None` is the whole world.
@@ -36,7 +37,7 @@ pub struct SeasonHold {
 }
 
 /// Harm that comes with time spent in a place.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Exposure {
     pub id: String,
@@ -48,13 +49,14 @@ pub struct Exposure {
     pub applies: Option<Vec<String>>,
     pub save: Option<Save>,
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub spared_by_shade: bool,
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
 }
 
 /// A move along a sheet's track, which stops at `up_to`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TrackMove {
     pub track: String,
@@ -63,7 +65,7 @@ pub struct TrackMove {
 }
 
 /// The roll that wards off an exposure's bite.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Save {
     pub save: String,
     pub difficulty: u32,
@@ -71,14 +73,14 @@ pub struct Save {
 }
 
 /// What a save is against, for the modifiers that are limited to it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Against {
     pub conditions: Option<Vec<String>>,
     pub damage: Option<Vec<String>>,
 }
 
 /// Ground on which nobody dies.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct HeldGround {
     pub id: String,
     /// `None` is the whole world.
@@ -93,14 +95,14 @@ pub struct HeldGround {
 }
 
 /// What being felled leaves on a sheet.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct TrackMark {
     pub track: String,
     pub by: i32,
 }
 
 /// What happens when the ground lets go.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Release {
     #[serde(default)]
     pub felled: Felled,
@@ -108,7 +110,7 @@ pub struct Release {
 }
 
 /// What becomes of the felled on a release.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Felled {
     #[default]
@@ -117,20 +119,21 @@ pub enum Felled {
 }
 
 /// The dying saves that a release calls in, one for each mark.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Owing {
     pub track: Option<String>,
     pub bonus: Option<Bonus>,
 }
 
 /// What is added to those saves.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(untagged)]
 pub enum Bonus {
     Fixed(i32),
-    Flag(String),
+    Flag(#[schemars(with = "FlagBonus")] String),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct FlagBonus {
     flag: String,

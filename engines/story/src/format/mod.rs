@@ -12,6 +12,9 @@ mod land;
 mod needs;
 mod people;
 
+use loremesh_diagnostics::Shape;
+use loremesh_diagnostics::schema::Schemas;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use action::{Action, Deed, DeedKind, Gift, Items, SeasonChange, SheetChange, Switch, Verb};
@@ -27,10 +30,17 @@ pub use land::{
 pub use needs::Need;
 pub use people::{Companion, CompanionSheet, LevelBuild, Lore, PeopleFile, Profile};
 
+/// Adds the JSON Schemas `story` and `people`. The second refers to the rules' `build`.
+pub fn add_schemas(schemas: &mut Schemas) {
+    schemas.add("story", Shape::Strict, Document::json_schema);
+    schemas.add("people", Shape::Strict, PeopleFile::json_schema);
+}
+
 /// A whole script.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
+    #[schemars(extend("const" = 1))]
     pub story_version: u32,
     pub intro: Option<Intro>,
     #[serde(default)]
@@ -56,7 +66,7 @@ pub struct Document {
 }
 
 /// How the game opens.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Intro {
     pub mode: IntroMode,
     #[serde(default)]
@@ -65,7 +75,7 @@ pub struct Intro {
 }
 
 /// Whether an intro is the first reply itself, or guidance for it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum IntroMode {
     Defined,
@@ -73,7 +83,7 @@ pub enum IntroMode {
 }
 
 /// Guidance that the GM gets on every turn on which its conditions hold.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Direction {
     pub id: String,
     pub text: String,
@@ -82,7 +92,7 @@ pub struct Direction {
 }
 
 /// Something that the GM is told when its person or its subject is in the scene.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Knowledge {
     pub id: String,
     pub text: String,
@@ -93,7 +103,7 @@ pub struct Knowledge {
 }
 
 /// A way for the story to end.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ending {
     pub id: String,
     pub title: String,

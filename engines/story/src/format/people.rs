@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_diagnostics::schema::{named, suggest};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::Expression;
-use super::keys::{one, only_true};
+use super::keys::{one, only_true, true_or_absent};
 
 /// A whole people file.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PeopleFile {
+    #[schemars(extend("const" = 1))]
     pub people_version: u32,
     #[serde(default)]
     pub people: Vec<Profile>,
@@ -28,7 +31,7 @@ impl PeopleFile {
 }
 
 /// What the file adds to one person of the world.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Profile {
     pub person: String,
     /// The path of an image in the pack.
@@ -44,7 +47,7 @@ pub struct Profile {
 }
 
 /// Background that the GM is told when one of its keys comes up.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Lore {
     pub keys: Vec<String>,
     pub content: String,
@@ -52,17 +55,18 @@ pub struct Lore {
 }
 
 /// How a person travels with the party.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Companion {
     pub role: Option<String>,
     #[serde(default, deserialize_with = "only_true")]
+    #[schemars(transform = true_or_absent)]
     pub noncombatant: bool,
     /// By ruleset id.
     pub sheets: BTreeMap<String, CompanionSheet>,
 }
 
 /// A companion under one ruleset, at several levels.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct CompanionSheet {
     /// The version of the ruleset's sheet that the builds are written for.
     #[serde(default = "one")]
@@ -73,9 +77,10 @@ pub struct CompanionSheet {
 }
 
 /// A companion from one level up.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct LevelBuild {
     pub at: u32,
     /// Only the rules can read it.
+    #[schemars(transform = suggest(named("build")))]
     pub build: Map<String, Value>,
 }

@@ -1,6 +1,7 @@
 //! The people of an image pack. They are checked here, and drawn by clients.
 
 use loremesh_diagnostics::{At, Shape};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,8 +9,8 @@ use super::image::Cut;
 use super::read_colour;
 use super::sheet::Sheets;
 
-#[derive(Deserialize)]
-struct Character {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Character {
     id: String,
     sheet: String,
     x: u16,
@@ -21,14 +22,14 @@ struct Character {
     recolour: Option<Recolour>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Part {
     Party,
     Folk,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct Recolour {
     hair: Vec<String>,

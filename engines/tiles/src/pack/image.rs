@@ -1,6 +1,7 @@
 //! Version 2: tiles cut from PNG sheets.
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -9,7 +10,7 @@ use super::{characters, ids, read_tiles, required};
 use crate::tile::{CELL, Tile, Tiles};
 
 /// A block of a sheet's cells.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Cut {
     pub sheet: String,
     pub x: u16,

@@ -4,15 +4,18 @@ mod characters;
 pub(crate) mod drawn;
 pub(crate) mod ids;
 mod image;
+mod schema;
 mod sheet;
 
 use loremesh_diagnostics::{
     At, Checked, Code, Fault, MAX_PROBLEMS, Report, Shape, Source, did_you_mean,
 };
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
+pub use self::schema::add_schemas;
 use crate::colour::Colour;
 use crate::tile::{Tile, Tiles};
 
@@ -50,20 +53,30 @@ impl Pack {
 }
 
 // Each part is read on its own, so that a broken one hides no problem of another.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(dead_code, reason = "a field names a key that the file may hold")]
 struct Keys {
+    #[schemars(with = "u32", range(min = 1, max = 2))]
     tile_pack_version: Option<IgnoredAny>,
+    #[schemars(with = "String")]
     id: Option<IgnoredAny>,
+    #[schemars(with = "String")]
     name: Option<IgnoredAny>,
+    #[schemars(with = "String")]
     family: Option<IgnoredAny>,
+    #[schemars(with = "u32")]
     version: Option<IgnoredAny>,
     author: Option<String>,
+    #[schemars(with = "serde_json::Map<String, Value>")]
     tiles: Option<IgnoredAny>,
+    #[schemars(skip)]
     palette: Option<IgnoredAny>,
+    #[schemars(skip)]
     tile_size: Option<IgnoredAny>,
+    #[schemars(skip)]
     sheets: Option<IgnoredAny>,
+    #[schemars(skip)]
     characters: Option<IgnoredAny>,
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -23,8 +24,8 @@ const MOST_PIXELS: u64 = 16_777_216;
 
 type Pixels = Arc<Grid<Colour>>;
 
-#[derive(Deserialize)]
-struct Sheet {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Sheet {
     id: String,
     png: String,
     width: u32,

@@ -12,6 +12,7 @@ mod towns;
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::{At, Checked, Fault, Shape, Source};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -41,7 +42,7 @@ pub enum Saving {
 pub(crate) type Removed = BTreeMap<String, String>;
 
 /// What edits have covered over, so that they can be undone. The snapshot keeps the land itself.
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Unedited {
     /// The names of renamed people, by id.

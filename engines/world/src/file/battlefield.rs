@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
+use loremesh_diagnostics::schema::Suggested;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -12,7 +14,7 @@ use super::land::Places;
 use super::limits::{Members, NAME, has_repeats};
 use crate::clock::Season;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Battlefield {
     pub id: String,
@@ -31,12 +33,13 @@ pub struct Battlefield {
     pub props: Vec<BoardProp>,
     /// As written, since one that cannot be read is kept all the same.
     #[serde(default)]
+    #[schemars(with = "Vec<Suggested<BoardEvent>>")]
     pub events: Vec<Value>,
     /// Carried unread.
     pub light_rule: Option<Value>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum BoardSize {
     Small,
@@ -44,7 +47,7 @@ pub enum BoardSize {
     Large,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum SceneKind {
@@ -67,7 +70,7 @@ pub enum SceneKind {
 }
 
 /// Something on the board that can be broken.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct BoardProp {
     pub id: String,
     pub label: String,

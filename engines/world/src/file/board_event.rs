@@ -1,5 +1,6 @@
 //! What changes a battlefield as its rounds go by.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::grid::Cell;
@@ -9,7 +10,7 @@ use crate::clock::Season;
 pub const LAST_ROUND: u32 = 100;
 
 /// Keys that need a fighter's position (`light`, `obscured`, `push`, `drift`) are left unread.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BoardEvent {
     pub at: Moment,
@@ -31,7 +32,7 @@ impl BoardEvent {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Moment {
     RoundStart,
@@ -39,7 +40,7 @@ pub enum Moment {
 }
 
 /// A ring or a sweep starts `start` tiles from its origin, and moves by `step` each time.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Area {
     Cells(Vec<Cell>),
@@ -68,13 +69,13 @@ pub enum Area {
     Spread(Spreading),
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Spreading {
     Growth,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     North,
@@ -83,7 +84,7 @@ pub enum Side {
     West,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Change {
     pub terrain: Option<Terrain>,
     pub height: Option<u8>,
@@ -95,7 +96,7 @@ pub struct Change {
 }
 
 /// A kind of tile, as the letter that `rows` write.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[repr(u8)]
 pub enum Terrain {

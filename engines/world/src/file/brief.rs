@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::kit::{self, ChangeKind, Entry, Kit};
@@ -11,7 +12,7 @@ use super::limits::{Members, NAME, NOTE, PERSON_NAME, note_loose};
 use crate::world::name_key;
 
 /// Whether a generator may invent places beyond the brief's.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Grounding {
     #[default]
@@ -19,9 +20,10 @@ pub enum Grounding {
     Strict,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Brief {
+    #[schemars(extend("const" = 1))]
     pub brief_version: u32,
     pub premise: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -38,7 +40,7 @@ pub struct Brief {
     pub environments: Vec<Environment>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct BriefPlace {
     pub name: String,
     pub layer: String,
@@ -56,7 +58,7 @@ pub struct BriefPlace {
     pub lore: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct Group {
     pub name: String,
     pub kind: String,
@@ -70,7 +72,7 @@ pub struct Group {
     pub rivals: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BriefEvent {
     pub years_ago: u32,
@@ -84,13 +86,13 @@ pub struct BriefEvent {
     pub lore: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct PlaceNames {
     pub culture: String,
     pub names: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct PeopleNames {
     pub culture: String,
     pub given: Vec<String>,
@@ -100,7 +102,7 @@ pub struct PeopleNames {
     pub order: NameOrder,
 }
 
-#[derive(Debug, Default, Clone, Copy, Deserialize, Serialize)]
+#[derive(Debug, Default, Clone, Copy, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum NameOrder {
     #[default]
@@ -110,7 +112,7 @@ pub enum NameOrder {
 }
 
 /// Weather, season or light that holds at a place from the start.
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct Environment {
     pub place: String,
     #[serde(skip_serializing_if = "Option::is_none")]

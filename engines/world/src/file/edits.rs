@@ -1,6 +1,7 @@
 //! What an author changed or added by hand.
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -10,9 +11,10 @@ use super::limits::Members;
 use super::place_edits::{AddedPerson, AddedPlace, PersonEdit, PlaceEdit};
 use super::town_edits::TownEdit;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Edits {
+    #[schemars(range(min = 1, max = 3))]
     pub edits_version: u32,
     /// For each cell, `.` or the index of the terrain painted there.
     pub ground: Option<String>,
@@ -39,13 +41,13 @@ pub struct Edits {
     pub battlefields: Vec<Battlefield>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SiteLock {
     pub place: String,
     pub lock: Lock,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Lock {
     Open,
@@ -53,7 +55,7 @@ pub enum Lock {
     Hidden,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct FoeLevels {
     pub place: String,
     pub low: u32,

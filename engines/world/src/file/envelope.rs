@@ -1,11 +1,15 @@
 //! The top level of a world file and of a kit file.
 
+use loremesh_diagnostics::schema::{Schemas, Suggested, named, suggest};
 use loremesh_diagnostics::{At, Code, Fault, Report, Shape, Source};
 use loremesh_proto::world::v1::Gazetteer;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
+use super::brief::Brief;
+use super::edits::Edits;
 use super::kit::{Kit, Scale};
 use super::recipe::{NO_DATE, Recipe};
 use super::snapshot::Snapshot;
@@ -64,29 +68,53 @@ impl CheckedKit {
 }
 
 // The large parts are read one by one, so that a broken one hides no problem of another.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(dead_code, reason = "a field names a key that the file may hold")]
 struct WorldFile {
+    #[schemars(with = "String", extend("const" = "marinara-world"))]
     format: IgnoredAny,
+    #[schemars(range(min = 1, max = 2))]
     version: u32,
     exported_at: Option<String>,
     name: Option<String>,
+    #[schemars(schema_with = "kit_or_starter")]
     kit: IgnoredAny,
+    #[schemars(with = "Recipe")]
     world: IgnoredAny,
+    #[schemars(with = "Option<Value>", transform = suggest(named("story")))]
     story: Option<IgnoredAny>,
+    #[schemars(with = "Option<Snapshot>")]
     snapshot: Option<IgnoredAny>,
+    #[schemars(with = "Option<Suggested<Unedited>>")]
     unedited: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(dead_code, reason = "a field names a key that the file may hold")]
 struct KitFile {
+    #[schemars(with = "String", extend("const" = "marinara-world-kit"))]
     format: IgnoredAny,
+    #[schemars(extend("const" = 1))]
     version: u32,
     exported_at: Option<String>,
+    #[schemars(with = "Kit")]
     kit: IgnoredAny,
+}
+
+fn kit_or_starter(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [generator.subschema_for::<Kit>(), { "enum": STARTER_KITS }] })
+}
+
+/// Adds the JSON Schemas `world`, `kit`, `brief`, `edits` and `scene-map`. The first refers to the
+/// story engine's `story`.
+pub fn add_schemas(schemas: &mut Schemas) {
+    schemas.add("world", Shape::Lenient, WorldFile::json_schema);
+    schemas.add("kit", Shape::Lenient, KitFile::json_schema);
+    schemas.add("brief", Shape::Lenient, Brief::json_schema);
+    schemas.add("edits", Shape::Lenient, Edits::json_schema);
+    crate::scene_map::add_schema(schemas);
 }
 
 /// Checks the `.world.json` in `source`. Its `story` is left for the caller. `None` if refused.

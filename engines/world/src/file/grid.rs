@@ -1,9 +1,12 @@
 //! Cells, and grounds of one character to a cell.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A cell, counted from 0 at the top left.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema,
+)]
 pub struct Cell {
     pub x: u32,
     pub y: u32,

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::grid::{Cell, Grid};
 use super::limits::{Members, NAME, WORD};
 use super::town::Prop;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct HandMap {
     pub id: String,
     pub place: String,
@@ -26,7 +27,7 @@ pub struct HandMap {
     pub spots: Vec<Spot>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct MapWords {
     pub floor: Option<String>,
     pub wall: Option<String>,
@@ -36,7 +37,7 @@ pub struct MapWords {
 }
 
 /// Where people stand, from the hour `from` until just before `to`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Spot {
     pub id: String,
     pub x: u32,

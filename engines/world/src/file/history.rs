@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grid::Cell;
 use super::land::Places;
 use super::limits::{SNAPSHOT_NAME, SNAPSHOT_TEXT, note_loose};
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct History {
     /// In years.
     pub span: f64,
@@ -23,7 +24,7 @@ pub struct History {
     pub lost: Vec<LostPlace>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PastEvent {
     pub years_ago: f64,
@@ -42,7 +43,7 @@ pub struct PastEvent {
     pub fixed: bool,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PastEventKind {
     Founding,
@@ -56,14 +57,14 @@ pub enum PastEventKind {
     Catastrophe,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Leader {
     pub name: String,
     pub since_years_ago: f64,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LostPlace {
     pub name: String,

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::kit_extras::{Element, Loot, Money, People, Reaction, Scene, Ware};
 use super::limits::{Members, WORD};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Kit {
+    #[schemars(extend("const" = 1))]
     pub schema_version: u32,
     pub id: String,
     pub label: String,
@@ -45,7 +47,9 @@ pub struct Kit {
     pub tiles: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Scale {
@@ -57,13 +61,13 @@ pub enum Scale {
     Sector,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Named {
     pub id: String,
     pub label: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Layer {
     pub id: String,
     pub label: String,
@@ -71,7 +75,7 @@ pub struct Layer {
     pub settlements: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Way {
     pub id: String,
     pub label: String,
@@ -80,7 +84,7 @@ pub struct Way {
     pub speed: Option<f64>,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Crosses {
     #[default]
@@ -89,7 +93,7 @@ pub enum Crosses {
     Any,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Terrain {
     pub id: String,
     pub label: String,
@@ -97,7 +101,7 @@ pub struct Terrain {
     pub share: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum TerrainKind {
     Open,
@@ -105,7 +109,7 @@ pub enum TerrainKind {
     Barrier,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Culture {
     pub id: String,
     pub label: String,
@@ -113,13 +117,13 @@ pub struct Culture {
     pub syllables: Option<Syllables>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Syllables {
     pub given: Option<Vec<String>>,
     pub family: Option<Vec<String>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Calendar {
     pub year: String,
     pub day: String,
@@ -128,13 +132,14 @@ pub struct Calendar {
     pub era: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Change {
+    #[schemars(extend("required" = <ChangeKind as strum::VariantNames>::VARIANTS))]
     pub kinds: BTreeMap<String, Switch>,
     pub pace: Pace,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Switch {
     pub label: String,
     pub on: bool,
@@ -146,6 +151,7 @@ pub struct Switch {
     Copy,
     Deserialize,
     Serialize,
+    JsonSchema,
     strum::VariantNames,
     strum::EnumString,
     strum::IntoStaticStr,
@@ -163,7 +169,7 @@ pub enum ChangeKind {
     Catastrophe,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pace {
     Still,

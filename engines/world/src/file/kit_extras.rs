@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use loremesh_diagnostics::At;
 use loremesh_text::fold;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::battlefield::SceneKind;
 use super::kit::Kit;
 use super::limits::{Members, WORD};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct People {
     pub roles: Vec<Role>,
     pub hair: Vec<String>,
@@ -22,14 +23,14 @@ pub struct People {
     pub speech: Option<Vec<String>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Role {
     pub label: String,
     #[serde(default)]
     pub tags: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Loot {
     pub common: Vec<String>,
@@ -39,19 +40,19 @@ pub struct Loot {
     pub legendary: Vec<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Money {
     pub label: String,
     pub units: Vec<Coin>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Coin {
     pub label: String,
     pub value: u64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ware {
     pub name: String,
     pub price: u64,
@@ -62,7 +63,7 @@ pub struct Ware {
     pub service: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Element {
     pub label: String,
     pub emoji: Option<String>,
@@ -72,14 +73,14 @@ pub struct Element {
     pub beats: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ElementWeather {
     Hot,
     Charged,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Reaction {
     pub on: String,
     pub with: String,
@@ -88,7 +89,7 @@ pub struct Reaction {
     pub note: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Scene {
     pub label: String,
     pub like: SceneKind,

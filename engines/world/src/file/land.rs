@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grid::{Cell, Grid};
 use super::kit::{self, Kit};
 use super::limits::{Members, SNAPSHOT_ID, SNAPSHOT_NAME, SNAPSHOT_TEXT};
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Land {
     pub generator_version: u32,
@@ -24,7 +25,7 @@ pub struct Land {
     pub start_id: String,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Place {
     pub id: String,
@@ -55,7 +56,7 @@ pub struct Place {
     pub by_hand: bool,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, Serialize, strum::Display)]
+#[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Prosperity {
@@ -65,7 +66,7 @@ pub enum Prosperity {
 }
 
 /// A way between two places, in both directions.
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct Link {
     pub from: String,
     pub to: String,

@@ -21,6 +21,6 @@ mod recipe;
 pub(crate) mod stored;
 mod unplayed;
 
-pub use envelope::{CheckedKit, CheckedWorld, check, check_kit};
+pub use envelope::{CheckedKit, CheckedWorld, add_schemas, check, check_kit};
 pub use recipe::NewWorld;
 pub use stored::export;

@@ -1,6 +1,7 @@
 //! Hand edits of places and people.
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::edits::Edits;
@@ -11,14 +12,14 @@ use super::limits::{Members, NAME, NOTE, PERSON_NAME, SNAPSHOT_ID};
 const ADDED_ID: usize = 40;
 
 /// Renames or moves a generated place.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct PlaceEdit {
     pub id: String,
     pub name: Option<String>,
     pub at: Option<Cell>,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AddedPlace {
     pub id: String,
@@ -33,13 +34,13 @@ pub struct AddedPlace {
 }
 
 /// Renames a generated person.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct PersonEdit {
     pub id: String,
     pub name: String,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AddedPerson {
     pub id: String,

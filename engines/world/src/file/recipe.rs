@@ -1,6 +1,7 @@
 //! A recipe: the kit, seed and brief that a world is generated from.
 
 use loremesh_diagnostics::{At, Checked, Shape, Source};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ use crate::generate::{GENERATOR_VERSION, generate};
 /// A generated file bears no real date, so that the same recipe gives the same bytes.
 pub(super) const NO_DATE: &str = "1970-01-01T00:00:00.000Z";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Recipe {
     seed: u64,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use loremesh_diagnostics::At;
 use loremesh_proto::world::v1::{Gazetteer, GazetteerBoard, GazetteerPerson, GazetteerPlace};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::battlefield::Battlefield;
@@ -15,9 +16,10 @@ use super::land::{Land, Places};
 use super::limits::{SNAPSHOT_ID, SNAPSHOT_NAME};
 use super::town::Town;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Snapshot {
+    #[schemars(range(min = 1, max = 3))]
     pub snapshot_version: u32,
     pub generator_version: u32,
     pub kit: Kit,
@@ -37,7 +39,7 @@ pub struct Snapshot {
     pub towns: BTreeMap<String, Town>,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Person {
     pub id: String,

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grid::{Cell, Grid};
 use super::land::Places;
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Town {
     pub settlement_id: String,
@@ -26,7 +27,7 @@ pub struct Town {
     pub deco: Vec<Prop>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema)]
 pub struct Block {
     pub x: u32,
     pub y: u32,
@@ -34,7 +35,7 @@ pub struct Block {
     pub h: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub struct Lot {
     pub x: u32,
     pub y: u32,
@@ -43,7 +44,7 @@ pub struct Lot {
     pub door: Cell,
 }
 
-#[derive(Debug, Clone, Deserialize, Serialize)]
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Building {
     pub id: String,
@@ -64,7 +65,7 @@ pub struct Building {
     pub used_as: Option<BuildingUse>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum BuildingKind {
     Landmark,
@@ -73,7 +74,7 @@ pub enum BuildingKind {
     Home,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum BuildingUse {
     Home,
@@ -91,7 +92,7 @@ pub enum BuildingUse {
 }
 
 /// A decoration, which blocks nobody.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub struct Prop {
     pub tile: String,
     pub x: u32,

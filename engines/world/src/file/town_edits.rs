@@ -1,13 +1,14 @@
 //! A town's layout as an author changed it.
 
 use loremesh_diagnostics::At;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::limits::Members;
 use super::town::Prop;
 
 /// Its parts apply in the order that they stand in here.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct TownEdit {
     pub settlement: String,
     #[serde(default)]
@@ -20,7 +21,7 @@ pub struct TownEdit {
 }
 
 /// Moves a building to the lot with this corner and width, and swaps it with what stands there.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct Move {
     pub building: String,
     pub x: u32,
@@ -29,7 +30,7 @@ pub struct Move {
 }
 
 /// Puts a building's corner on any cell.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct Placing {
     pub building: String,
     pub x: u32,
@@ -38,7 +39,7 @@ pub struct Placing {
     pub door: DoorSide,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 pub enum DoorSide {
     #[default]
     #[serde(rename = "s")]

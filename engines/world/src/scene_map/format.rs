@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use loremesh_diagnostics::schema::Schemas;
 use loremesh_diagnostics::{At, Checked, Code, Fault, Shape, Source};
 use loremesh_proto::turn::v1::Cell;
 use loremesh_proto::world::v1::destination::Kind;
 use loremesh_proto::world::v1::{Destination, SceneEdge, SceneMap, SceneSpot};
 use loremesh_text::one_line;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{GRID, MOST_NODES, NODE, is_at, slug};
@@ -17,10 +19,11 @@ const MOST_EDGES: usize = 400;
 const LONGEST_LABEL: usize = 120;
 const LONGEST_DESCRIPTION: usize = 1000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Written {
     id: Option<String>,
+    #[schemars(extend("enum" = [GRID, NODE]))]
     r#type: String,
     name: String,
     #[serde(default)]
@@ -38,14 +41,14 @@ struct Written {
     edges: Vec<Edge>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a cell or a node's id")]
 enum Position {
     Cell { x: u32, y: u32 },
     Node(String),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Spot {
     #[serde(default)]
     id: String,
@@ -61,11 +64,15 @@ struct Spot {
     description: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Edge {
     from: String,
     to: String,
     label: Option<String>,
+}
+
+pub fn add_schema(schemas: &mut Schemas) {
+    schemas.add("scene-map", Shape::Lenient, Written::json_schema);
 }
 
 pub fn read(json: &str) -> Result<SceneMap, Fault> {

@@ -12,6 +12,7 @@ use loremesh_proto::world::v1::{
     Destination, SceneMap, SceneMapOrder, SceneMapPosition, SceneSpot,
 };
 
+pub use self::format::add_schema;
 pub use self::update::{MOST_NODES, reach};
 use crate::scene::Scene;
 use crate::travel::{impossible, quoted};

@@ -4,6 +4,7 @@ use loremesh_diagnostics::At;
 use loremesh_packages_engine::Level;
 use loremesh_story_engine::check_intro;
 use loremesh_story_engine::format::Intro;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub(super) const MOST_PEOPLE: usize = 64;
@@ -12,9 +13,10 @@ const MOST_WORLDS: usize = 16;
 const MOST_IN_A_LIST: usize = 128;
 const BACKGROUND_PREFIX: &str = "backgrounds:";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Manifest {
+    #[schemars(extend("const" = 1))]
     map_pack_version: u32,
     pub id: String,
     pub version: u32,
@@ -35,7 +37,7 @@ pub(super) struct Manifest {
     pub sprites: Vec<Picture>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct WorldEntry {
     pub id: String,
     pub file: String,
@@ -43,7 +45,7 @@ pub(super) struct WorldEntry {
     pub story: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct TrackEntry {
     pub id: String,
     pub file: String,
@@ -51,7 +53,7 @@ pub(super) struct TrackEntry {
     pub places: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Picture {
     pub id: String,
     pub file: String,

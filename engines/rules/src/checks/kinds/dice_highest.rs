@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
 use loremesh_dice::Roller;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
@@ -13,7 +14,7 @@ use crate::checks::throw::{Attempt, Details, Throw, dice, tally};
 use crate::format::{Critical, LadderStep, Span};
 use crate::validate::{Rules, Scope};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DiceHighest {
     pub die: Die,
@@ -32,7 +33,7 @@ impl Default for DiceHighest {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct HandSize {
     pub min: i32,
@@ -45,7 +46,7 @@ impl Default for HandSize {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ZeroDice {
     LowestOfTwo,
@@ -53,14 +54,14 @@ pub enum ZeroDice {
 }
 
 /// `count` dice that show at least `face`, by default the top one.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct MatchingFaces {
     pub count: i32,
     pub face: Option<i32>,
 }
 
 /// Dice of another colour, which the GM adds with `dark=`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct DarkDice {
     pub label: String,
     pub max: i32,
@@ -69,7 +70,7 @@ pub struct DarkDice {
     pub outcome: Counted,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Counted {
     #[default]

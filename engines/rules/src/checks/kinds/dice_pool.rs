@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
 use loremesh_dice::Roller;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
@@ -21,7 +22,7 @@ use crate::validate::{Rules, Scope};
 
 const MOST_RETHROWS: i32 = 100;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DicePool {
     #[serde(default = "d10")]
@@ -46,7 +47,7 @@ fn d10() -> Die {
     Die { sides: 10 }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PoolSize {
     pub min: i32,
@@ -61,7 +62,7 @@ impl Default for PoolSize {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Target {
     pub default: i32,
     pub min: i32,
@@ -70,19 +71,19 @@ pub struct Target {
 }
 
 /// Faces from `from` up. With `min`, a tag may move `from` down as far as that.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct HighFaces {
     pub from: Option<i32>,
     pub min: Option<i32>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LowFaces {
     pub up_to: i32,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Botch {
     pub up_to: i32,
@@ -90,7 +91,7 @@ pub struct Botch {
     pub rule: BotchRule,
 }
 
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum BotchRule {
     #[default]
@@ -98,12 +99,12 @@ pub enum BotchRule {
     HalfOrMore,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct Exceptional {
     pub successes: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NamedReroll {
     pub id: String,
@@ -112,7 +113,7 @@ pub struct NamedReroll {
 }
 
 /// Skills whose dice must fall below the target, or above it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Stance {
     pub id: String,
     pub label: String,
@@ -123,7 +124,7 @@ pub struct Stance {
 
 named!(Stance);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Compare {
     Below,
@@ -131,7 +132,7 @@ pub enum Compare {
 }
 
 /// What a die exactly on the target means in a stance.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Exact {
     pub label: String,
     #[serde(default = "yes")]

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
 use loremesh_dice::Roller;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Resolver, check_dc, check_undivided, note_unsupported, widened};
@@ -15,7 +16,7 @@ use crate::validate::{Rules, Scope};
 
 const LONGEST_CHAIN: usize = 20;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DiceSum {
     pub dice: SumDice,
@@ -30,7 +31,7 @@ pub struct DiceSum {
     pub tier_shift: Unread,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SumDice {
     pub count: i32,
@@ -45,14 +46,14 @@ impl Default for SumDice {
     }
 }
 
-#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Naturals {
     pub check: NaturalRule,
     pub save: NaturalRule,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum NaturalRule {
     #[default]
@@ -62,7 +63,7 @@ pub enum NaturalRule {
     MinOnly,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct OpenEnded {
     pub high: Option<i32>,
     pub low: Option<i32>,

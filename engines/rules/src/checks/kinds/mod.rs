@@ -9,8 +9,10 @@ mod symbol_pool;
 
 use std::ops::RangeInclusive;
 
+use loremesh_diagnostics::schema::when;
 use loremesh_diagnostics::{At, Shape};
 use loremesh_dice::Roller;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -25,7 +27,7 @@ use crate::format::{LadderStep, Method, Span, Unread};
 use crate::refusal::Refusal;
 use crate::validate::{Rules, Scope};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     #[default]
@@ -82,6 +84,20 @@ impl Mechanic {
         }
     }
 
+    /// Gives the schema of a resolution the keys of each kind.
+    pub(crate) fn add_to_schema(schema: &mut Schema, generator: &mut SchemaGenerator) {
+        let kinds = [
+            ("dice-sum", generator.subschema_for::<DiceSum>()),
+            ("dice-pool", generator.subschema_for::<DicePool>()),
+            ("dice-highest", generator.subschema_for::<DiceHighest>()),
+            ("roll-against", generator.subschema_for::<RollAgainst>()),
+            ("symbol-pool", generator.subschema_for::<SymbolPool>()),
+        ];
+        for (kind, keys) in kinds {
+            when(schema, "kind", &[kind], keys.into());
+        }
+    }
+
     pub(crate) fn resolver(&self) -> &dyn Resolver {
         match self {
             Self::Sum(kind) => kind,
@@ -119,7 +135,7 @@ impl Method {
 }
 
 /// One die, by its size.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct Die {
     pub sides: i32,
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
 use loremesh_dice::Roller;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Resolver, check_dc};
@@ -11,7 +12,7 @@ use crate::checks::throw::{Attempt, Throw, dice};
 use crate::format::{Critical, DiceSet, LadderStep, Span};
 use crate::validate::{Rules, Scope};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct RollAgainst {
     pub dice: TargetDice,
@@ -22,7 +23,7 @@ pub struct RollAgainst {
     pub critical_failure: Option<Vec<CriticalRule>>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TargetDice {
     pub count: u16,
@@ -35,7 +36,7 @@ impl Default for TargetDice {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Side {
     #[default]
@@ -43,12 +44,12 @@ pub enum Side {
     AtLeast,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 pub struct Tens {
     pub max: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CriticalRule {
     pub from: Option<i32>,
@@ -58,7 +59,7 @@ pub struct CriticalRule {
     pub when_target: Option<TargetRange>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetRange {
     pub at_least: Option<i32>,

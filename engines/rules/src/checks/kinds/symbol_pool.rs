@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use loremesh_diagnostics::At;
 use loremesh_dice::Roller;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -27,7 +28,7 @@ const COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'(')
     .remove(b')');
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SymbolPool {
     pub symbols: Keyed<Symbol>,
@@ -43,7 +44,7 @@ pub struct SymbolPool {
     pub allow_own_upgrade: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Symbol {
     pub id: String,
     pub label: String,
@@ -53,7 +54,7 @@ pub struct Symbol {
     pub text: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SymbolDie {
     pub id: String,
     pub label: String,
@@ -62,7 +63,7 @@ pub struct SymbolDie {
 
 named!(Symbol, SymbolDie);
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SuccessSymbol {
     pub symbol: String,
     #[serde(default = "one")]
@@ -70,7 +71,7 @@ pub struct SuccessSymbol {
 }
 
 /// The dice of one role in the throw.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Hand {
     pub die: String,
     pub upgrade: Option<String>,
@@ -79,7 +80,7 @@ pub struct Hand {
     pub build: HandBuild,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum HandBuild {
     #[default]

@@ -1,11 +1,12 @@
 //! The `market` block: price levels, sizes of settlement and sellers.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::format::{Keyed, Ref, Unread, named};
 use crate::items::{Cost, ItemFilter, Quantity};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Market {
     pub prices: Keyed<PriceLevel>,
@@ -20,7 +21,7 @@ pub struct Market {
     pub buy_back: Option<f64>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct PriceLevel {
     pub id: String,
     pub label: String,
@@ -29,7 +30,7 @@ pub struct PriceLevel {
     pub default: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct PlaceSize {
     pub id: String,
     pub label: String,
@@ -37,14 +38,14 @@ pub struct PlaceSize {
     pub purse: Option<Cost>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SoldRule {
     pub filter: ItemFilter,
     pub place: Option<String>,
     pub limited: Option<Quantity>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Seller {
     pub id: String,
     pub label: String,
@@ -57,13 +58,13 @@ pub struct Seller {
     pub manner: Unread,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Stock {
     pub table: String,
 }
 
 /// Whom a seller deals with.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Customers {
     pub value: Ref,
