@@ -14,28 +14,41 @@ use crate::views::object;
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FightVerb {
+    /// Starts a fight with these creatures, by name or catalog ref.
     pub start: Option<Vec<String>>,
+    /// The id of the board that it starts on.
     pub battlefield: Option<String>,
+    /// Creatures that join the fight.
     join: Option<Vec<String>>,
+    /// The fighter whom `damage`, `heal` or `condition` is for.
     target: Option<String>,
+    /// A number, or dice.
     damage: Option<Amount>,
+    /// Whether the blow kills even on Held Ground.
     #[serde(default)]
     takes_life: bool,
     #[serde(default)]
     critical: bool,
     kind: Option<String>,
+    /// A number, or dice.
     heal: Option<Amount>,
     condition: Option<String>,
     state: Option<State>,
     defeat: Option<String>,
+    /// An action that summons, which the foe `by` takes.
     call: Option<String>,
     by: Option<String>,
+    /// A foe who spends a Legendary Resistance.
     resist: Option<String>,
+    /// The label of a prop that is broken.
     r#break: Option<String>,
+    /// An item that the member `who` uses.
     r#use: Option<String>,
     who: Option<String>,
+    /// Starts the next round, in which the dying roll.
     round: Option<Next>,
     turn: Option<Next>,
+    /// Ends the fight: `victory`, `defeat` or `flee`.
     outcome: Option<String>,
 }
 

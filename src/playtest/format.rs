@@ -14,31 +14,40 @@ use super::maps::{Destination, MapVerb, Walk};
 
 const VERSION: u32 = 1;
 
-/// `ruleset`, `world`, `story`, `people`, `overlay`, `scene_map` and each of `layers` is a path or
-/// the document itself.
+/// A playtest: it sets a game up, plays the GM's part and says what should be true. Paths count
+/// from its folder.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Playtest {
     #[schemars(extend("const" = VERSION))]
     playtest: u32,
     pub name: Option<String>,
+    /// A ruleset or a package: its path, or the document itself.
     #[schemars(transform = path_or(&["ruleset", "package"]))]
     pub ruleset: Option<Value>,
+    /// Ids of the ruleset's layers, and layer files.
     #[serde(default)]
     #[schemars(extend("items" = { "anyOf": [{ "type": "string" }, named("layer")] }))]
     pub layers: Vec<Value>,
+    /// A path, or the document itself.
     #[schemars(transform = path_or(&["world"]))]
     pub world: Option<Value>,
+    /// A path, or the document itself.
     #[schemars(transform = path_or(&["story"]))]
     pub story: Option<Value>,
+    /// The scene map to start on: a path, or the document itself.
     #[schemars(transform = path_or(&["scene-map"]))]
     pub scene_map: Option<Value>,
+    /// Seeds every roll, and is 1 by default.
     pub seed: Option<u64>,
+    /// The player comes first. By default it is Ira alone, with a blank sheet.
     pub party: Option<Vec<Member>>,
     #[schemars(length(min = 1))]
     pub steps: Vec<Step>,
+    /// A path, or the document itself.
     #[schemars(transform = path_or(&["people"]))]
     pub people: Option<Value>,
+    /// A path, or the document itself.
     #[schemars(transform = path_or(&["overlay"]))]
     pub overlay: Option<Value>,
     pub intro: Option<Intro>,
@@ -47,6 +56,7 @@ pub struct Playtest {
 /// The player's choice, which is never locked, whatever it says.
 #[derive(Deserialize, JsonSchema)]
 pub struct Intro {
+    /// `defined`, `guided` or `none`.
     pub mode: String,
     #[serde(default)]
     pub text: String,
@@ -57,50 +67,73 @@ pub struct Intro {
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Member {
     pub name: String,
+    /// A path, or the sheet itself.
     #[schemars(transform = suggest(named("sheet")))]
     pub sheet: Option<Value>,
+    /// What play has changed on the sheet: a path, or the state itself.
     #[schemars(transform = suggest(named("live")))]
     pub live: Option<Value>,
+    /// How many of each item or coin, by its name.
     #[serde(default)]
     pub bag: BTreeMap<String, u32>,
+    /// The names of the items that are worn.
     #[serde(default)]
     pub worn: Vec<String>,
 }
 
+/// One thing that is done, and what should then be true. With only `expect`, it just looks.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
+    /// Plays a turn, on which the GM writes this.
     pub reply: Option<String>,
+    /// Plays the latest turn again with this reply.
     pub regenerate: Option<String>,
+    /// Chooses the latest turn's nth swipe, from 0.
     pub select: Option<u32>,
+    /// Goes back to just after this turn.
     pub rewind: Option<u32>,
+    /// Saves a script, or deletes it with `null`.
     #[schemars(transform = suggest(named("story")))]
     pub save_story: Option<Value>,
+    /// Sets the clock by hand.
     pub set_clock: Option<ClockSetting>,
+    /// Walks to a place, to a building of the town, or to a cell of the open map.
     pub walk: Option<Walk>,
+    /// Goes down into the place's map, or out of it.
     pub map: Option<MapVerb>,
+    /// A move on the scene map, which goes with a `reply`.
     pub destination: Option<Destination>,
+    /// Turns an item's switch.
     pub switch: Option<Switch>,
+    /// What the player says before the `reply`.
     pub say: Option<String>,
+    /// What the turn costs in time, such as `dialogue`; `none` is free.
     pub action: Option<String>,
+    /// Faces that the step's rolls take first, in order.
     #[serde(default)]
     pub dice: Vec<u32>,
+    /// What is true after the step. Objects compare as subsets, in which `null` means absent.
     #[serde(default)]
     #[schemars(schema_with = "Expect::schema")]
     pub expect: Expect,
+    /// Carries the game into its next game session.
     #[serde(default)]
     pub next_session: bool,
+    /// Starts a fight, or takes one step of the one that is running.
     pub fight: Option<FightVerb>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ClockSetting {
     pub day: Option<i32>,
+    /// A time of day, such as `dawn`.
     pub time: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Switch {
+    /// A member's name, by default the player's.
     #[serde(default)]
     pub who: String,
     pub item: String,

@@ -30,18 +30,21 @@ pub struct CheckedOverlay {
 pub struct Overlay {
     #[schemars(extend("const" = 1))]
     overlay_version: u32,
+    /// The id of the ruleset that it is for.
     ruleset: String,
     #[serde(default)]
     story_uses: Vec<StoryUse>,
 }
 
-/// Using `item` in a fight adds to a number flag, which must first hold `at_least`.
+/// Using an item in a fight adds to a number flag.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct StoryUse {
+    /// A catalog ref, such as `gear/rope`.
     item: String,
     pub flag: String,
     pub add: f64,
+    /// What the flag must hold first.
     pub at_least: Option<f64>,
 }
 

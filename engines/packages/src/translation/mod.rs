@@ -28,7 +28,7 @@ pub struct CheckedTranslation {
     pub content: Vec<u8>,
 }
 
-/// A translation file.
+/// A ruleset's display strings in another language. A pair that is left blank stays in English.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Translation {
     #[serde(rename = "_meta")]

@@ -15,7 +15,7 @@ pub struct Creature {
     pub health: Option<Either<u32, Rolled>>,
     pub defense: Option<i32>,
     pub initiative_modifier: Option<i32>,
-    /// Stands in for the three keys above. Its ids are not checked.
+    /// Stands in for `health`, `defense` and `initiativeModifier`. Its ids are not checked.
     pub sheet: Option<Build>,
     pub legendary_resistance: Option<u32>,
     #[serde(default)]

@@ -25,10 +25,11 @@ pub struct Catalog {
     #[serde(default)]
     pub filters: Keyed<Filter>,
     pub units: Option<Units>,
-    /// Written inline, or taken from the asset. `None` while the asset is missing.
+    /// Its entries, unless they are in the `asset`.
     pub entries: Option<Keyed<Entry>>,
+    /// The file that holds its entries: `catalogs/<id>.json`.
     pub asset: Option<String>,
-    /// Borrows another ruleset's catalog.
+    /// Borrows another ruleset's catalog, which is not played.
     pub from: Unread,
 }
 
@@ -117,6 +118,7 @@ named!(Catalog, Filter);
 pub struct CatalogFile {
     #[schemars(extend("const" = 1))]
     pub schema_version: u32,
+    /// The id of the ruleset's catalog that these are the entries of.
     pub catalog: String,
     pub entries: Keyed<Entry>,
 }

@@ -7,10 +7,12 @@ use serde::de::IgnoredAny;
 
 use super::{Effect, Ref, Unread, exactly_one};
 
+/// Health, dying and the effects of conditions. The keys that resolve attacks are kept unread.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Combat {
     pub health: Option<Health>,
+    /// What each condition does to whoever has it.
     pub conditions: Vec<ConditionEffect>,
     pub levels: Vec<LevelEffect>,
     pub dying: Option<Dying>,
@@ -71,6 +73,7 @@ impl TryFrom<WrittenHealth> for Health {
     }
 }
 
+/// What a condition does to whoever has it.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct ConditionEffect {
     pub condition: String,

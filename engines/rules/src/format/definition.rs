@@ -110,32 +110,42 @@ impl Blocks<'_> {
 pub struct Header {
     #[schemars(extend("const" = 1))]
     pub schema_version: u32,
+    /// Lower-case words joined by hyphens.
     pub id: String,
+    /// Raise it to import a changed ruleset.
     pub version: u32,
     pub name: String,
     pub edition: Option<String>,
     pub license: Option<License>,
     pub coverage: Coverage,
+    /// Rules for the GM's standing prompt.
     pub gm_reference: Option<String>,
     pub clocks: Option<Clocks>,
+    /// How checks are rolled. Its `kind` decides which other keys it has.
     #[schemars(schema_with = "Resolution::schema")]
     pub resolution: IgnoredAny,
+    /// What a character sheet holds.
     #[schemars(with = "Layout")]
     pub sheet: IgnoredAny,
     #[schemars(with = "Gm")]
     pub gm: IgnoredAny,
+    /// The rests that the party may take, and what each restores.
     #[schemars(with = "Option<Vec<Rest>>")]
     pub rests: Unread,
     #[schemars(with = "Option<PartySheet>")]
     pub party: Unread,
+    /// Lists of rows, items or creatures.
     #[schemars(with = "Option<Vec<Catalog>>")]
     pub catalogs: Unread,
+    /// Bags, money and markets.
     #[schemars(with = "Option<Items>")]
     pub items: Unread,
+    /// Variants of the ruleset, which players choose when a game is created.
     #[schemars(with = "Option<Vec<Value>>", extend("items" = named("ruleset-layer")))]
     pub layers: Unread,
     #[schemars(with = "Option<Battle>")]
     pub battle: Unread,
+    /// Health, dying, and the effects of conditions.
     #[schemars(with = "Option<Combat>")]
     pub combat: Unread,
 }
@@ -169,8 +179,11 @@ pub struct Clocks {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gm {
+    /// When to call for a check, and how hard to make it.
     pub check_guidance: String,
+    /// When to change a sheet.
     pub sheet_guidance: Option<String>,
+    /// What a world that is made for this ruleset should be like.
     pub world_guidance: Option<String>,
     pub opposition: Option<Opposition>,
     #[serde(default)]

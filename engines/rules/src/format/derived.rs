@@ -60,13 +60,21 @@ pub struct Lookup {
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 enum Op {
+    /// Adds up the list `of`.
     Sum,
+    /// The least of the list `of`.
     Min,
+    /// The greatest of the list `of`.
     Max,
+    /// Multiplies the list `of` together.
     Multiply,
+    /// The one value `of`, times `multiplier`, rounded.
     Scale,
+    /// Looks the value `from` up in `table`, a list of thresholds and values.
     StepTable,
+    /// Looks the value of an enum field or a live state up in `table`.
     EnumTable,
+    /// Looks the words of a text field up in `table`.
     WordsTable,
 }
 
@@ -82,10 +90,12 @@ struct Written {
     round: Round,
     from: Option<reference::Written>,
     table: Option<Value>,
+    /// What a lookup gives when no row fits.
     #[serde(default)]
     default: f64,
     section: Option<String>,
     hide_when: Option<HideWhen>,
+    /// Whether it is shown with a plus sign.
     #[serde(default)]
     signed: bool,
 }

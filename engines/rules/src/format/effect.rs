@@ -9,14 +9,14 @@ use serde::de::IgnoredAny;
 
 use super::{Ref, Selection, Unread};
 
-/// The part of an effect that sheets and checks read. Its other keys concern fights.
+/// What happens to its holder's sheet and checks. Keys that concern attacks are kept unread.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Effect {
     pub effects: Vec<Trait>,
     /// Narrows `effects`, and the modifiers that list no skills themselves.
     pub skills: Option<Vec<String>>,
-    /// The same, for saves.
+    /// Narrows `effects`, and the modifiers that list no saves themselves.
     pub saves: Option<Vec<String>>,
     pub fails_saves: Vec<String>,
     pub modifiers: Vec<Modifier>,
@@ -98,7 +98,7 @@ pub struct Against {
     pub damage: Vec<String>,
     pub qualities: Vec<String>,
     pub magic: bool,
-    /// These three narrow it to what some creature does.
+    /// Narrows it to what some creature does, as `casts` and `alone` do.
     pub actions: Unread,
     pub casts: Unread,
     pub alone: Unread,
@@ -122,7 +122,7 @@ pub struct CheckFloor {
 pub struct AbilityChange {
     #[serde(default)]
     pub add: f64,
-    /// A floor.
+    /// The least that the score then is.
     pub set: Option<f64>,
     #[serde(flatten)]
     #[schemars(skip)]

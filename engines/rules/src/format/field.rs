@@ -226,26 +226,37 @@ struct Written {
     label: String,
     #[serde(rename = "type")]
     field_type: FieldType,
+    /// What it reads while nothing is stored.
     default: Option<Scalar>,
+    /// A number's least value.
     min: Option<f64>,
+    /// A number's greatest value.
     max: Option<f64>,
+    /// Whether a number must be whole.
     #[serde(default = "yes")]
     integer: bool,
+    /// The most characters of a text.
     max_length: Option<usize>,
+    /// What an enum may be.
     values: Option<Vec<String>>,
+    /// What people are shown for each of `values`.
     #[serde(default)]
     value_labels: BTreeMap<String, String>,
     #[serde(rename = "example")]
     _example: Option<String>,
+    /// The id of the sheet's section that shows it.
     section: Option<String>,
     hide_when: Option<HideWhen>,
     #[serde(default)]
     suggestions: Vec<String>,
     pick: Option<Ref>,
+    /// For a column: whether a row must fill it.
     #[serde(default)]
     required: bool,
+    /// For a number column: the columns that it adds up.
     sum: Option<Vec<String>>,
     roll: Option<ColumnRoll>,
+    /// For an item's stat: whether the GM is shown it.
     #[serde(default = "yes")]
     prompt_visible: bool,
 }

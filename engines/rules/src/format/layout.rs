@@ -13,6 +13,7 @@ use super::{
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Layout {
+    /// Raise it when the layout changes. It is apart from the ruleset's own version.
     pub version: u32,
     #[serde(default)]
     pub sections: Keyed<SheetSection>,
@@ -25,17 +26,22 @@ pub struct Layout {
     pub skill_tiers: Option<Vec<String>>,
     pub save_tiers: Option<Vec<String>>,
     pub bonus_range: Option<Span>,
+    /// Typed values that a sheet stores.
     #[serde(default)]
     pub fields: Keyed<Field>,
+    /// Numbers that are worked out. Each reads only those above it.
     #[serde(default)]
     pub derived: Keyed<Derived>,
+    /// Tables of rows, such as spells.
     #[serde(default)]
     pub lists: Keyed<List>,
+    /// What play changes: pools, tracks, conditions, states and notes.
     #[serde(default)]
     pub live: LiveLayout,
     #[serde(default)]
     pub totals: Vec<Total>,
     pub advancement: Option<Advancement>,
+    /// How a sheet of an older layout is read.
     #[schemars(default, with = "Vec<()>", extend("items" = schema::named("migration")))]
     pub migrations: Option<Vec<Migration>>,
     pub builder: Unread,
@@ -68,8 +74,11 @@ pub struct Ability {
 pub struct Skill {
     pub id: String,
     pub label: String,
+    /// The id of the ability whose modifier it adds.
     pub ability: Option<String>,
+    /// The most that it may be.
     pub cap: Option<Ref>,
+    /// What the first tier means for a roll.
     pub untrained: Option<Untrained>,
     pub section: Option<String>,
 }

@@ -30,10 +30,12 @@ impl LiveLayout {
 pub struct Pool {
     pub id: String,
     pub label: String,
+    /// A character for whom this is 0 has no such pool.
     pub max: Ref,
     #[serde(default)]
     pub start: Start,
     pub start_from: Option<Ref>,
+    /// Whether it may hold temporary points.
     #[serde(default)]
     pub allow_temp: bool,
     pub group: Option<String>,

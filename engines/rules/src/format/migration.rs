@@ -90,14 +90,18 @@ type Case = Either<String, RouteCase>;
     "routeLive from cases else",
 ]))]
 struct Written {
+    /// Copies the value `from` an old id `to` a new one.
     rename: Option<Sort>,
+    /// The id of a field, which is copied to the case whose word is in the text field `by`.
     route: Option<String>,
     set_column: Option<SetColumn>,
+    /// Moves the live value `from` an old id to the one of `cases` that the sheet shows.
     route_live: Option<LiveSort>,
     from: Option<String>,
     to: Option<String>,
     by: Option<String>,
     cases: Option<Vec<Case>>,
+    /// Where the value goes if no case fits, or several do.
     #[serde(rename = "else")]
     otherwise: Option<String>,
     default: Option<Scalar>,

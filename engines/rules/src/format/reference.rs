@@ -15,6 +15,7 @@ use crate::items::ItemStat;
     "const", "field", "derived", "abilityScore", "abilityMod", "abilityModFromField", "skillMod",
     "saveMod", "listSum", "livePool", "liveTrack", "itemStat",
 ]))]
+/// A number that is read from a character, by exactly one of these keys.
 pub enum Ref {
     Const(f64),
     Field(String),
@@ -79,28 +80,39 @@ pub struct When {
     pub at_most: Option<f64>,
 }
 
-/// A reference's keys, with the two that only some places take.
+/// Where a value is read from.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", expecting = "a value reference such as {\"const\": 1}")]
 #[schemars(rename = "Source")]
 pub(super) struct Written {
+    /// This very number.
     #[serde(rename = "const")]
     constant: Option<f64>,
+    /// The id of a number field.
     field: Option<String>,
+    /// The id of a derived value.
     derived: Option<String>,
+    /// The id of an ability, for its score.
     ability_score: Option<String>,
+    /// The id of an ability, for its modifier.
     ability_mod: Option<String>,
+    /// The id of an enum field, for the modifier of the ability that it names.
     ability_mod_from_field: Option<String>,
+    /// The id of a skill.
     skill_mod: Option<String>,
+    /// The id of a save.
     save_mod: Option<String>,
     list_sum: Option<Box<ListSum>>,
+    /// The id of a pool, for the points that it holds.
     live_pool: Option<String>,
+    /// The id of a track.
     live_track: Option<String>,
+    /// What is read of the `liveTrack`.
     read: Option<TrackRead>,
     item_stat: Option<Box<ItemStat>>,
-    /// In an `enumTable`'s `from`.
+    /// Only in an `enumTable`'s `from`: the id of a live state.
     pub live_state: Option<String>,
-    /// In a column's `roll.sides`.
+    /// Only in a column's `roll.sides`: the id of another column.
     pub column: Option<String>,
 }
 

@@ -87,11 +87,13 @@ pub struct Common {
     pub kind: Kind,
     pub ability_modifier: AbilityModifier,
     pub proficiency: Option<Proficiency>,
-    /// The first means untrained.
+    /// Degrees of training, of which the first means untrained.
     pub proficiency_tiers: Keyed<Tier>,
+    /// The difficulties that the GM chooses from.
     pub difficulty_ladder: Vec<LadderStep>,
     /// The wound track whose penalty joins every roll.
     pub penalty_from: Option<String>,
+    /// Values that are added to checks.
     #[serde(default)]
     pub adjust: Vec<Adjust>,
     #[serde(default)]

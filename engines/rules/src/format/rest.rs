@@ -10,11 +10,14 @@ use super::{OneOrMany, Ref, Round, Scalar, Selection, When, exactly_one, named};
 pub struct Rest {
     pub id: String,
     pub label: String,
+    /// What it restores, in order.
     #[serde(default)]
     pub restore: Vec<RestStep>,
     #[serde(default)]
     pub clear: Clear,
+    /// Dice that are spent to heal, before anything is restored.
     pub dice: Option<OneOrMany<RestDice>>,
+    /// Conditions that it turns on.
     #[serde(default)]
     pub puts: Vec<Put>,
     /// The hours that must pass before the next one.
@@ -131,6 +134,7 @@ impl Change {
 struct Written {
     pool: Option<String>,
     pool_group: Option<String>,
+    /// The id of a list whose rows are pools.
     list_pools: Option<String>,
     track: Option<String>,
     state: Option<String>,
@@ -139,6 +143,7 @@ struct Written {
     kind: Option<String>,
     #[serde(default)]
     shared: bool,
+    /// `"max"`, `"min"` or a number; for a state, one of its values or `"default"`.
     to: Option<Scalar>,
     by: Option<WrittenBy>,
     when: Option<When>,

@@ -20,12 +20,15 @@ pub struct Items {
     pub rarities: Keyed<Term>,
     #[serde(default)]
     pub tags: Keyed<Term>,
+    /// What an item may be measured by, declared as a list's columns are.
     #[serde(default)]
     pub stats: Keyed<Field>,
     #[serde(default)]
     pub slots: Keyed<Slot>,
+    /// How many items one character can bind.
     pub binding: Option<Binding>,
     pub carry: Option<Carry>,
+    /// Families of coins, which never exchange for each other.
     #[serde(default)]
     pub currencies: Keyed<Family>,
     #[serde(default)]
@@ -164,22 +167,29 @@ pub struct Item {
     pub tags: Vec<String>,
     #[serde(default)]
     pub stats: BTreeMap<String, Scalar>,
+    /// How much of each slot it takes, by the slot's id.
     #[serde(default)]
     pub slots: BTreeMap<String, u32>,
+    /// The most in one stack.
     pub stack: Option<u32>,
+    /// Without it, the item is not for sale.
     pub cost: Option<Cost>,
     pub sold: Option<Sold>,
     /// Paid for, and never carried.
     #[serde(default)]
     pub service: bool,
     pub binds: Option<Binds>,
+    /// Gives it a switch, which is off at first.
     pub toggle: Option<Toggle>,
+    /// Applies while it is equipped, if it takes slots, and bound, if it binds.
     pub worn: Option<Effect>,
+    /// Applies while it is held and not worn.
     pub carried: Option<Effect>,
     pub requires: Option<Vec<Requirement>>,
     pub passes_for: Option<String>,
     pub risky: Option<String>,
     pub attack: Unread,
+    /// Lets the GM use it.
     #[serde(rename = "use")]
     pub usage: Option<Usage>,
     pub use_table: Unread,

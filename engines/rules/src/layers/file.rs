@@ -30,6 +30,7 @@ pub(crate) struct LayerFile {
     format: String,
     #[schemars(extend("const" = 1))]
     version: u32,
+    /// The id of the ruleset that it varies.
     ruleset: String,
     pub layer: Layer,
 }

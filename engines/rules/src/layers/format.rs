@@ -7,21 +7,29 @@ use serde::Deserialize;
 use crate::format::{LadderStep, exactly_one, named};
 use crate::items::{ItemFilter, LootTable};
 
+/// A named variant of a ruleset. It narrows, replaces or appends, and never adds.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Layer {
     pub id: String,
     pub label: String,
+    /// Shown to the player who chooses.
     pub summary: Option<String>,
+    /// The ids of layers that cannot be chosen with this one.
     #[serde(default)]
     pub conflicts: Vec<String>,
+    /// Appended to the ruleset's guidance.
     #[serde(default)]
     pub gm: Guidance,
+    /// Takes values from enum fields.
     #[serde(default)]
     pub fields: Vec<FieldNarrowing>,
+    /// Replaces the ruleset's ladder.
     pub difficulty_ladder: Option<Vec<LadderStep>>,
+    /// Hides entries of catalogs.
     #[serde(default)]
     pub catalogs: Vec<CatalogRule>,
+    /// Takes coins out of the game.
     pub currencies: Option<CoinRemoval>,
     pub items: Option<ItemChanges>,
 }
@@ -130,6 +138,7 @@ impl CoinRemoval {
 #[serde(rename_all = "camelCase")]
 pub struct ItemChanges {
     pub market: Option<MarketChanges>,
+    /// Replace the ruleset's tables of the same ids.
     pub loot_tables: Option<Vec<LootTable>>,
 }
 

@@ -12,6 +12,7 @@ use crate::format::{Field, FieldKind, Layout, Scalar, Training};
 /// The most that a sheet or a live state may take as JSON.
 pub(crate) const MOST_BYTES: usize = 64 * 1024;
 
+/// A character's sheet. Whatever it leaves out reads as the ruleset's default.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sheet {
     /// The version of the layout that it was written for.
@@ -24,13 +25,17 @@ pub struct Sheet {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Build {
+    /// Scores, by ability id.
     pub abilities: BTreeMap<String, Scalar>,
     /// Skill ids to tier ids.
     pub skills: BTreeMap<String, String>,
+    /// Save ids to tier ids.
     pub saves: BTreeMap<String, String>,
     /// By skill or save id.
     pub bonuses: BTreeMap<String, Scalar>,
+    /// Values, by field id.
     pub fields: BTreeMap<String, Scalar>,
+    /// Rows, by list id. A row gives its cells by column id.
     pub lists: BTreeMap<String, Vec<Row>>,
     #[serde(flatten)]
     pub carried: Map<String, Value>,

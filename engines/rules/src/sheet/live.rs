@@ -14,6 +14,7 @@ use crate::format::LiveState;
 /// No live number is further from 0 than this.
 pub(crate) const LARGEST: i32 = 1_000_000;
 
+/// What play has changed on a sheet. Whatever is at its starting value is left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Live {

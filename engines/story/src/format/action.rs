@@ -15,6 +15,7 @@ use super::{Condition, FlagValue, Season, TrackMove};
     "ending if?", "move if?", "recruit if?", "dismiss if?", "music if?", "world if?", "give if?",
     "season if?", "sheet if?",
 ]))]
+/// One thing that an event does.
 pub struct Action {
     pub verb: Verb,
     pub conditions: Vec<Condition>,
@@ -71,23 +72,39 @@ impl Verb {
 }
 
 forms!(Action, ActionKeys {
+    /// The id of a flag, which takes `value`.
     "set" => set: String,
     "value" => value: FlagValue,
+    /// The id of a number flag, which changes by `amount`.
     "add" => add: String,
     "amount" => amount: f64,
+    /// Something for the GM to work into this reply.
     "tell" => tell: String,
+    /// The id of a cutscene to play.
     "cutscene" => cutscene: String,
+    /// The id of a flag whose hidden quest or clock the players now see.
     "show" => show: String,
+    /// The id of a fight to start.
     "fight" => fight: String,
+    /// The id of an ending. Nothing happens in the story after this event.
     "ending" => ending: String,
+    /// The id of a place to take the party to.
     "move" => move_to: String,
+    /// The id of a person, who joins the party.
     "recruit" => recruit: String,
+    /// The id of a person, who leaves the party.
     "dismiss" => dismiss: String,
+    /// The id of a track that plays until the next cue, or `null` to end it.
     "music" => music: Nullable<String>,
+    /// Does a deed.
     "world" => world: Deed,
+    /// Puts an item in a member's bag.
     "give" => give: Gift,
+    /// Holds a season, or lets it go.
     "season" => season: SeasonChange,
+    /// Changes a condition or a track for the whole party.
     "sheet" => sheet: SheetChange,
+    /// Conditions that must all hold. They see what the actions before this one did.
     "if" => conditions: Vec<Condition>,
 });
 
@@ -136,9 +153,12 @@ impl ActionKeys {
 /// Something for a member's bag.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Gift {
+    /// A catalog ref such as `gear/rope` or a name; or a list, of which the first that the ruleset
+    /// has is given.
     pub item: Items,
     #[serde(default = "one")]
     pub count: u32,
+    /// The member who gets it, by default the player.
     pub who: Option<String>,
     pub summary: Option<String>,
 }
@@ -183,10 +203,14 @@ pub enum Switch {
 }
 
 forms!(SheetChange, SheetKeys {
+    /// A condition of the ruleset.
     "condition" => condition: String,
     "state" => state: Switch,
+    /// A track of the ruleset.
     "track" => track: String,
+    /// How far the track moves, from -10 to 10.
     "by" => by: i32,
+    /// Where the move stops.
     "upTo" => up_to: i32,
 });
 
@@ -208,8 +232,9 @@ impl SheetKeys {
 /// Holds a season, or lets it go.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SeasonChange {
-    /// `None` is the whole world.
+    /// A place's id. Without it, the whole world.
     pub place: Option<String>,
+    /// The season to hold, or `null` to let go.
     #[serde(deserialize_with = "nullable")]
     #[schemars(with = "Nullable<Season>")]
     pub to: Option<Season>,
@@ -223,9 +248,13 @@ pub struct SeasonChange {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Deed {
     pub deed: DeedKind,
+    /// A place's id.
     pub place: Option<String>,
+    /// A group's name.
     pub group: Option<String>,
+    /// The other group, for `befriend` and `set_against`.
     pub with: Option<String>,
+    /// The new leader, for `crown`.
     pub who: Option<String>,
 }
 

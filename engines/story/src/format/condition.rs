@@ -21,9 +21,13 @@ pub enum Condition {
 }
 
 forms!(Condition, ConditionKeys {
+    /// The id of a flag, which `is` compares with `value`.
     "flag" => flag: String,
+    /// The id of a person, who `is` in the party or out of it.
     "party" => party: String,
+    /// Compares the party's size, without its noncombatants.
     "partySize" => party_size: SizeTest,
+    /// Conditions, one of which must hold.
     "any" => any: Vec<Condition>,
     "is" => is: String,
     "value" => value: FlagValue,

@@ -32,15 +32,20 @@ pub enum Scene {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
+    /// The GM narrates it, in their own words.
     Beats,
+    /// It opens the reply exactly as written.
     Pages,
 }
 
 forms!(Cutscene, CutsceneKeys {
     "id" => id: String,
     "kind" => kind: Kind,
+    /// What the GM narrates, in order.
     "beats" => beats: Vec<String>,
+    /// What is shown, in order.
     "pages" => pages: Vec<Page>,
+    /// A picture's id, such as `backgrounds:inn`, which is passed to the client.
     "background" => background: String,
 });
 
@@ -62,10 +67,11 @@ impl CutsceneKeys {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Page {
     pub text: String,
-    /// A person's id or [`PLAYER`]; `None` is narration.
+    /// A person's id, or `player`. Without it the page is narration.
     pub speaker: Option<String>,
     #[serde(default)]
     pub expression: Expression,
+    /// Conditions that must all hold, once all of the event's actions are done.
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
 }

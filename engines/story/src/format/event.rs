@@ -13,10 +13,13 @@ use super::{Action, Condition, DeedKind};
 pub struct Event {
     pub id: String,
     pub when: Trigger,
+    /// What happens, in order.
     #[serde(rename = "do")]
     pub actions: Vec<Action>,
+    /// Conditions that must all hold.
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
+    /// Whether it may fire again, at most once a turn.
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub repeat: bool,
@@ -24,7 +27,9 @@ pub struct Event {
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub gm: bool,
+    /// Tells the GM when to mark it.
     pub note: Option<String>,
+    /// Of the `rest`, `travel` and `idle` events, only the highest fires on a turn.
     pub priority: Option<i32>,
 }
 
@@ -35,6 +40,7 @@ pub struct Event {
     "on=leave place", "on=meet person", "on=deed deed? place?", "on=fight outcome fight?",
     "on=broke prop", "on=rest rest?", "on=travel from? to?", "on=idle turns", "on=step place x y",
 ]))]
+/// What sets an event off.
 pub enum Trigger {
     Start,
     Flags,
@@ -76,36 +82,60 @@ impl Outcome {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum On {
+    /// It is the first turn that the GM writes.
     Start,
+    /// The event's `if` holds.
     Flags,
+    /// The GM marks it, so the event needs `"gm": true`.
     Gm,
+    /// A turn is reached.
     Turn,
+    /// A day is reached.
     Day,
+    /// The party is in a place, or in one inside it.
     Arrive,
+    /// The party has just left a place and all inside it.
     Leave,
+    /// A reply of this game session has held a person's whole name.
     Meet,
+    /// A reply has held an accepted deed.
     Deed,
+    /// A fight has just ended.
     Fight,
+    /// A fight that has just ended broke a prop.
     Broke,
+    /// The last reply had an accepted rest.
     Rest,
+    /// A walk or a `move` of this turn has taken the party elsewhere.
     Travel,
+    /// Some replies in a row had no event, fight, walk or change of place.
     Idle,
+    /// The walk before this turn crossed a cell of a town or a hand map.
     Step,
 }
 
 forms!(Trigger, TriggerKeys {
     "on" => on: On,
     "turn" => turn: u32,
+    /// The first day is 1.
     "day" => day: u32,
+    /// A place's id, such as `p3`.
     "place" => place: String,
+    /// A person's id, such as `p3-1`.
     "person" => person: String,
     "deed" => deed: DeedKind,
     "outcome" => outcome: Outcome,
+    /// The id of one of the script's fights. Without it, any fight.
     "fight" => fight: String,
+    /// The label of a battlefield's prop.
     "prop" => prop: String,
+    /// A rest's id or label. Without it, any rest.
     "rest" => rest: String,
+    /// The id of the place that was left.
     "from" => from: String,
+    /// The id of the place that was reached.
     "to" => to: String,
+    /// How many replies, from 1 to 50.
     "turns" => turns: u32,
     "x" => x: u32,
     "y" => y: u32,

@@ -11,14 +11,17 @@ pub struct Fight {
     pub id: String,
     pub name: String,
     pub creatures: Vec<Creature>,
+    /// The id of one of the world's boards. Without it, it is fought where the party is.
     pub battlefield: Option<String>,
     pub note: Option<String>,
+    /// Other rosters, for parties of some sizes.
     pub variants: Option<Vec<Variant>>,
 }
 
 /// The fight as parties of some sizes meet it.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Variant {
+    /// A party's size, or a range of sizes.
     #[serde(deserialize_with = "size_or_range")]
     #[schemars(schema_with = "size_or_range_schema")]
     pub party: PartySizes,
@@ -32,7 +35,7 @@ pub struct Variant {
 #[serde(deny_unknown_fields)]
 pub struct PartySizes {
     pub min: u32,
-    /// `None` is no upper bound.
+    /// Without it there is no upper bound.
     pub max: Option<u32>,
 }
 
@@ -54,10 +57,11 @@ fn size_or_range_schema(generator: &mut SchemaGenerator) -> Schema {
 /// Foes of one kind.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Creature {
-    /// A catalog ref or a name.
+    /// A catalog ref such as `foes/rat`, or a name.
     pub creature: String,
     #[serde(default = "one")]
     pub count: u32,
+    /// What it is called in this fight.
     pub name: Option<String>,
     pub adjust: Option<Adjust>,
 }
@@ -77,6 +81,7 @@ pub struct Adjust {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Level {
+    /// The party's level, which is its highest member's.
     pub from: u32,
     pub legendary_resistance: Option<u32>,
     pub max_hp: Option<u32>,
@@ -86,6 +91,8 @@ pub struct Level {
 /// What one of a foe's actions summons.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Call {
+    /// The id or name of an action that summons.
     pub action: String,
+    /// What it summons instead.
     pub creature: String,
 }

@@ -12,13 +12,17 @@ use super::keys::{only_true, true_or_absent};
 pub struct Flag {
     pub id: String,
     pub kind: FlagKind,
+    /// Its value until something changes it.
     pub initial: FlagValue,
     /// Whether the GM may set it.
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub gm: bool,
+    /// Tells the GM what it stands for.
     pub note: Option<String>,
+    /// A number flag never goes below this.
     pub min: Option<f64>,
+    /// A number flag never goes above this.
     pub max: Option<f64>,
     pub quest: Option<Quest>,
     pub clock: Option<Clock>,
@@ -52,7 +56,7 @@ impl FlagKind {
     }
 }
 
-/// A flag's value. A number is always finite.
+/// A flag's value: true, false or a number.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "must be true, false or a number, with no quotes")]
 pub enum FlagValue {
@@ -92,7 +96,10 @@ impl fmt::Display for FlagValue {
 pub struct Quest {
     pub title: String,
     pub text: String,
+    /// What a number flag must reach, by default 1. If it is written, the players see their
+    /// progress.
     pub goal: Option<u32>,
+    /// Whether the players see it only after a `show`.
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub hidden: bool,
@@ -102,9 +109,11 @@ pub struct Quest {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Clock {
     pub title: String,
+    /// From 2 to 12.
     pub segments: u32,
     /// What happens when it fills.
     pub full: String,
+    /// Whether the players see it only after a `show`.
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub hidden: bool,

@@ -32,7 +32,7 @@ impl Season {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SeasonHold {
     pub season: Season,
-    /// `None` is the whole world.
+    /// A place's id. Without it, the whole world.
     pub place: Option<String>,
 }
 
@@ -41,26 +41,34 @@ pub struct SeasonHold {
 #[serde(rename_all = "camelCase")]
 pub struct Exposure {
     pub id: String,
+    /// A place's id.
     pub place: String,
+    /// It bites once for each whole period of this many hours.
     pub hours: u32,
     pub label: Option<String>,
+    /// What the GM is told with each bite.
     pub tell: Option<String>,
+    /// How a bite moves each member's tracks.
     pub tracks: Option<Vec<TrackMove>>,
+    /// The conditions that a bite turns on.
     pub applies: Option<Vec<String>>,
     pub save: Option<Save>,
+    /// Whether it stops while a living member has a shade switched on.
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub spared_by_shade: bool,
+    /// Conditions that must all hold.
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
 }
 
-/// A move along a sheet's track, which stops at `up_to`.
+/// A move along a sheet's track.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TrackMove {
     pub track: String,
     pub by: i32,
+    /// Where the move stops.
     pub up_to: Option<i32>,
 }
 
@@ -83,13 +91,17 @@ pub struct Against {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct HeldGround {
     pub id: String,
-    /// `None` is the whole world.
+    /// A place's id. Without it, the whole world.
     pub place: Option<String>,
+    /// Conditions that must all hold. When they stop holding, the ground lets go.
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
     pub label: Option<String>,
+    /// What the GM is told as it takes hold.
     pub tell: Option<String>,
+    /// The sheet condition that the felled have.
     pub condition: Option<String>,
+    /// What a felled member's tracks gain.
     pub marks: Option<Vec<TrackMark>>,
     pub release: Option<Release>,
 }
@@ -121,11 +133,12 @@ pub enum Felled {
 /// The dying saves that a release calls in, one for each mark.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Owing {
+    /// The track whose marks are paid for, by default the first of `marks`.
     pub track: Option<String>,
     pub bonus: Option<Bonus>,
 }
 
-/// What is added to those saves.
+/// What is added to each of those saves: a number, or a number flag's value.
 #[derive(Debug, JsonSchema)]
 #[schemars(untagged)]
 pub enum Bonus {

@@ -36,31 +36,42 @@ pub fn add_schemas(schemas: &mut Schemas) {
     schemas.add("people", Shape::Strict, PeopleFile::json_schema);
 }
 
-/// A whole script.
+/// A story script: what is remembered, what happens when, and what the GM may decide.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
     #[schemars(extend("const" = 1))]
     pub story_version: u32,
+    /// How the game opens.
     pub intro: Option<Intro>,
+    /// Values that the story remembers.
     #[serde(default)]
     pub flags: Vec<Flag>,
+    /// Guidance that the GM gets on every turn on which its conditions hold.
     #[serde(default)]
     pub directions: Vec<Direction>,
+    /// What happens, and when. Of those that are ready, the first in this list fires first.
     #[serde(default)]
     pub events: Vec<Event>,
+    /// Scenes for events and endings to play.
     #[serde(default)]
     pub cutscenes: Vec<Cutscene>,
+    /// Fights for events to start.
     #[serde(default)]
     pub fights: Vec<Fight>,
+    /// The ways in which the story can end.
     #[serde(default)]
     pub endings: Vec<Ending>,
+    /// What the GM is told when a person or a subject is in the scene.
     #[serde(default)]
     pub knowledge: Vec<Knowledge>,
+    /// Seasons that places keep from the start.
     #[serde(default)]
     pub seasons: Vec<SeasonHold>,
+    /// Harm that comes with time spent in a place.
     #[serde(default)]
     pub exposures: Vec<Exposure>,
+    /// Ground on which nobody dies. The first that applies is in force.
     #[serde(default)]
     pub held_ground: Vec<HeldGround>,
 }
@@ -69,6 +80,7 @@ pub struct Document {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Intro {
     pub mode: IntroMode,
+    /// Whether the player may not choose another intro.
     #[serde(default)]
     pub locked: bool,
     pub text: String,
@@ -78,7 +90,9 @@ pub struct Intro {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum IntroMode {
+    /// The first reply is exactly `text`.
     Defined,
+    /// The GM writes the first reply, and is given `text` for it.
     Guided,
 }
 
@@ -87,6 +101,7 @@ pub enum IntroMode {
 pub struct Direction {
     pub id: String,
     pub text: String,
+    /// Conditions that must all hold.
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
 }
@@ -96,8 +111,11 @@ pub struct Direction {
 pub struct Knowledge {
     pub id: String,
     pub text: String,
+    /// The id of a person, who must be named in the scene or be in the party.
     pub person: Option<String>,
+    /// Words, one of which must be in the scene.
     pub keys: Option<Vec<String>>,
+    /// Conditions that must all hold.
     #[serde(default, rename = "if")]
     pub conditions: Vec<Condition>,
 }
@@ -107,6 +125,8 @@ pub struct Knowledge {
 pub struct Ending {
     pub id: String,
     pub title: String,
+    /// What the GM closes on.
     pub epilogue: String,
+    /// The id of a cutscene that plays first.
     pub cutscene: Option<String>,
 }

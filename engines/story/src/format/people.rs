@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::Expression;
 use super::keys::{one, only_true, true_or_absent};
 
-/// A whole people file.
+/// A people file: how a world's people look and speak, and which of them may join the party.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PeopleFile {
@@ -33,13 +33,17 @@ impl PeopleFile {
 /// What the file adds to one person of the world.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Profile {
+    /// The id of a named person, such as `p3-1`.
     pub person: String,
     /// The path of an image in the pack.
     pub portrait: Option<String>,
+    /// The path of an image for each expression.
     #[serde(default)]
     pub expressions: BTreeMap<Expression, String>,
+    /// The id of one of the map pack's sprites.
     pub sprite: Option<String>,
     pub description: Option<String>,
+    /// How they speak.
     pub voice: Option<String>,
     #[serde(default)]
     pub lore: Vec<Lore>,
@@ -58,6 +62,7 @@ pub struct Lore {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Companion {
     pub role: Option<String>,
+    /// Whether they are left out of fights, and of the party's size.
     #[serde(default, deserialize_with = "only_true")]
     #[schemars(transform = true_or_absent)]
     pub noncombatant: bool,
@@ -79,8 +84,9 @@ pub struct CompanionSheet {
 /// A companion from one level up.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct LevelBuild {
+    /// The level that the build's fields add up to.
     pub at: u32,
-    /// Only the rules can read it.
+    /// The `build` of a sheet.
     #[schemars(transform = suggest(named("build")))]
     pub build: Map<String, Value>,
 }

@@ -53,21 +53,25 @@ impl Pack {
 }
 
 // Each part is read on its own, so that a broken one hides no problem of another.
+/// A tile pack: the art that maps are drawn with.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(dead_code, reason = "a field names a key that the file may hold")]
 struct Keys {
+    /// 1 for a pack that is drawn in text, 2 for one that is cut from PNG sheets.
     #[schemars(with = "u32", range(min = 1, max = 2))]
     tile_pack_version: Option<IgnoredAny>,
     #[schemars(with = "String")]
     id: Option<IgnoredAny>,
     #[schemars(with = "String")]
     name: Option<IgnoredAny>,
+    /// The family of settings that it is made for, such as `fantasy`.
     #[schemars(with = "String")]
     family: Option<IgnoredAny>,
     #[schemars(with = "u32")]
     version: Option<IgnoredAny>,
     author: Option<String>,
+    /// For each tile's id, 1 to 8 variants.
     #[schemars(with = "serde_json::Map<String, Value>")]
     tiles: Option<IgnoredAny>,
     #[schemars(skip)]

@@ -22,16 +22,20 @@ pub struct Battlefield {
     pub place: String,
     pub size: BoardSize,
     pub scene: SceneKind,
+    /// `p` is plains, `f` forest, `r` ruin, `m` mountain, `w` water and `#` wall.
     pub rows: Vec<String>,
+    /// Rows of `0` to `3`.
     pub heights: Option<Vec<String>>,
+    /// Rows of `g` and `.`.
     pub growth: Option<Vec<String>>,
     pub pack: Option<String>,
+    /// Rows of the letters of `seasonKeys`, and `.` for the season where the fight is.
     pub seasons: Option<Vec<String>>,
     #[serde(default)]
     pub season_keys: BTreeMap<String, Season>,
     #[serde(default)]
     pub props: Vec<BoardProp>,
-    /// As written, since one that cannot be read is kept all the same.
+    /// What changes the board as rounds go by. One that cannot be played is kept, with a warning.
     #[serde(default)]
     #[schemars(with = "Vec<Suggested<BoardEvent>>")]
     pub events: Vec<Value>,
@@ -83,7 +87,7 @@ pub struct BoardProp {
     pub vulnerable: Vec<String>,
     #[serde(default)]
     pub immune: Vec<String>,
-    /// This and the rest are carried unread.
+    /// Carried unread, as are `fragile`, `art` and `relight`.
     pub blocks: Option<Value>,
     pub fragile: Option<Value>,
     pub art: Option<Value>,

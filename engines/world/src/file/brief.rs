@@ -20,6 +20,7 @@ pub enum Grounding {
     Strict,
 }
 
+/// What a world should hold, by name. A reference that fits nothing is dropped, with a warning.
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Brief {
@@ -32,8 +33,10 @@ pub struct Brief {
     pub groups: Vec<Group>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<BriefEvent>,
+    /// Names for the places that are invented.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub place_names: Vec<PlaceNames>,
+    /// Names for the people.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub people_names: Vec<PeopleNames>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -43,15 +46,20 @@ pub struct Brief {
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct BriefPlace {
     pub name: String,
+    /// The id of one of the kit's layers.
     pub layer: String,
+    /// The name of the place that it lies in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
+    /// For a settlement: the id of one of the kit's sizes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<String>,
+    /// Ids of the kit's place tags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// Whether the party starts here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub start: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -61,7 +69,9 @@ pub struct BriefPlace {
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 pub struct Group {
     pub name: String,
+    /// The id of one of the kit's kinds of group.
     pub kind: String,
+    /// The name of the place where it is seated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -11,6 +11,7 @@ use super::limits::Members;
 use super::place_edits::{AddedPerson, AddedPlace, PersonEdit, PlaceEdit};
 use super::town_edits::TownEdit;
 
+/// What an author changed or added by hand.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Edits {
@@ -18,16 +19,22 @@ pub struct Edits {
     pub edits_version: u32,
     /// For each cell, `.` or the index of the terrain painted there.
     pub ground: Option<String>,
+    /// Renames or moves generated places.
     #[serde(default)]
     pub places: Vec<PlaceEdit>,
+    /// New places, with the ids `e1`, `e2` and so on.
     #[serde(default)]
     pub added: Vec<AddedPlace>,
+    /// Renames generated people.
     #[serde(default)]
     pub people: Vec<PersonEdit>,
+    /// New people, with ids such as `p9-e1`.
     #[serde(default)]
     pub added_people: Vec<AddedPerson>,
+    /// Changes the layouts of towns.
     #[serde(default)]
     pub towns: Vec<TownEdit>,
+    /// Maps of sites, drawn by hand.
     #[serde(default)]
     pub maps: Vec<HandMap>,
     /// Carried unread.
@@ -37,6 +44,7 @@ pub struct Edits {
     pub sites: Vec<SiteLock>,
     #[serde(default)]
     pub bands: Vec<FoeLevels>,
+    /// Boards for the fights at a place.
     #[serde(default)]
     pub battlefields: Vec<Battlefield>,
 }

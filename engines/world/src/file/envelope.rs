@@ -68,6 +68,7 @@ impl CheckedKit {
 }
 
 // The large parts are read one by one, so that a broken one hides no problem of another.
+/// A world: a map of places, with their people and history.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(dead_code, reason = "a field names a key that the file may hold")]
@@ -77,19 +78,26 @@ struct WorldFile {
     #[schemars(range(min = 1, max = 2))]
     version: u32,
     exported_at: Option<String>,
+    /// The kit's label by default.
     name: Option<String>,
+    /// The kinds of place, way, ground and people; or the id of a starter kit.
     #[schemars(schema_with = "kit_or_starter")]
     kit: IgnoredAny,
+    /// The recipe that the world is generated from.
     #[schemars(with = "Recipe")]
     world: IgnoredAny,
+    /// A story script for this world. One that does not fit is left out, with a warning.
     #[schemars(with = "Option<Value>", transform = suggest(named("story")))]
     story: Option<IgnoredAny>,
+    /// The world written out, which is what is played. Without it the world is generated at import.
     #[schemars(with = "Option<Snapshot>")]
     snapshot: Option<IgnoredAny>,
+    /// Written by Loremesh, so that hand edits can be undone.
     #[schemars(with = "Option<Suggested<Unedited>>")]
     unedited: Option<IgnoredAny>,
 }
 
+/// A kit in a file of its own, to generate worlds from.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(dead_code, reason = "a field names a key that the file may hold")]
@@ -113,7 +121,12 @@ pub fn add_schemas(schemas: &mut Schemas) {
     schemas.add("world", Shape::Lenient, WorldFile::json_schema);
     schemas.add("kit", Shape::Lenient, KitFile::json_schema);
     schemas.add("brief", Shape::Lenient, Brief::json_schema);
-    schemas.add("edits", Shape::Lenient, Edits::json_schema);
+    // Saving edits works out their version.
+    schemas.add("edits", Shape::Lenient, |generator| {
+        let mut edits = Edits::json_schema(generator);
+        edits.remove("required");
+        edits
+    });
     crate::scene_map::add_schema(schemas);
 }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::kit_extras::{Element, Loot, Money, People, Reaction, Scene, Ware};
 use super::limits::{Members, WORD};
 
+/// The kinds of place, way, ground and people that a world is made of.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Kit {
@@ -18,15 +19,17 @@ pub struct Kit {
     pub id: String,
     pub label: String,
     pub summary: String,
+    /// The family of settings whose art and names it takes, such as `fantasy`.
     pub family: Option<String>,
     pub scale: Scale,
-    /// Outermost first.
+    /// The kinds of place, the outermost first. Exactly one holds the settlements.
     pub layers: Vec<Layer>,
-    /// Smallest first.
+    /// Sizes of settlement, the smallest first.
     pub sizes: Vec<Named>,
     pub group_kinds: Vec<Named>,
     #[serde(default)]
     pub place_tags: Vec<Named>,
+    /// The ways of getting from place to place.
     pub travel: Vec<Way>,
     pub terrain: Option<Vec<Terrain>>,
     pub cultures: Vec<Culture>,

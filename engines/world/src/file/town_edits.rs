@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::limits::Members;
 use super::town::Prop;
 
-/// Its parts apply in the order that they stand in here.
+/// A town's layout: `moves`, `place`, `ground` and `deco` apply in that order.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct TownEdit {
     pub settlement: String,

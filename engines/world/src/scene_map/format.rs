@@ -19,6 +19,7 @@ const MOST_EDGES: usize = 400;
 const LONGEST_LABEL: usize = 120;
 const LONGEST_DESCRIPTION: usize = 1000;
 
+/// A scene map: a small grid of `cells`, or `nodes` joined by `edges`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Written {
@@ -28,6 +29,7 @@ struct Written {
     name: String,
     #[serde(default)]
     description: String,
+    /// A cell of the grid, or a node's id.
     party_position: Position,
     #[serde(default)]
     width: u32,

@@ -13,26 +13,36 @@ const MOST_WORLDS: usize = 16;
 const MOST_IN_A_LIST: usize = 128;
 const BACKGROUND_PREFIX: &str = "backgrounds:";
 
+/// A map pack: worlds, with what they are played with. Paths count from its folder.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Manifest {
     #[schemars(extend("const" = 1))]
     map_pack_version: u32,
     pub id: String,
+    /// Raise it to import a changed pack.
     pub version: u32,
     pub name: String,
     #[serde(default)]
     pub description: String,
+    /// How new a reader the pack needs. `loremesh check` gives the level.
     pub capability_api: Level,
+    /// The path of a ruleset, which is imported with the pack.
     pub ruleset: Option<String>,
     pub worlds: Vec<WorldEntry>,
+    /// The path of a people file.
     pub people: Option<String>,
+    /// The path of an overlay.
     pub overlay: Option<String>,
+    /// Takes the place of every story's own intro.
     pub intro: Option<Intro>,
+    /// Tracks, which a story cues by id.
     #[serde(default)]
     pub music: Vec<TrackEntry>,
+    /// Pictures, under the ids that cutscenes give, such as `backgrounds:inn`.
     #[serde(default)]
     pub backgrounds: Vec<Picture>,
+    /// Small figures, under the ids that the people file gives.
     #[serde(default)]
     pub sprites: Vec<Picture>,
 }
@@ -40,8 +50,9 @@ pub(super) struct Manifest {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct WorldEntry {
     pub id: String,
+    /// The path of a world file.
     pub file: String,
-    /// For a story that is kept in a file of its own.
+    /// The path of its story, if that is kept in a file of its own.
     pub story: Option<String>,
 }
 
@@ -49,6 +60,7 @@ pub(super) struct WorldEntry {
 pub(super) struct TrackEntry {
     pub id: String,
     pub file: String,
+    /// The ids of the places where it plays while no cue holds.
     #[serde(default)]
     pub places: Vec<String>,
 }

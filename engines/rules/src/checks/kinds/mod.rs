@@ -30,11 +30,16 @@ use crate::validate::{Rules, Scope};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    /// Dice plus the check's number must reach `dc`.
     #[default]
     DiceSum,
+    /// That many dice, counting those that reach a target.
     DicePool,
+    /// That many dice, keeping the highest.
     DiceHighest,
+    /// The dice must show at most, or at least, the check's number plus `dc`.
     RollAgainst,
+    /// Dice of symbols that cancel, against `dc` opposing dice.
     SymbolPool,
 }
 

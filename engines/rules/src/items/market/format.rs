@@ -9,15 +9,18 @@ use crate::items::{Cost, ItemFilter, Quantity};
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Market {
+    /// Levels of price, exactly one of which is the default.
     pub prices: Keyed<PriceLevel>,
-    /// Smallest first.
+    /// Sizes of settlement, the smallest first.
     pub places: Keyed<PlaceSize>,
     #[serde(default)]
     pub sold: Vec<SoldRule>,
     #[serde(default)]
     pub sellers: Keyed<Seller>,
+    /// Items that are nobody's regular wares.
     #[serde(default)]
     pub unsold: Vec<ItemFilter>,
+    /// The share of the default price that sellers pay. Without it they buy nothing.
     pub buy_back: Option<f64>,
 }
 
