@@ -67,6 +67,13 @@ pub async fn whole_within(reach: Reach, settings: &Settings) -> Result<Router> {
 /// The other five, in this process. The game service is the last.
 pub async fn behind_the_gateway(settings: &Settings) -> Result<(loremesh_game::Peers, Peer)> {
     let location = location(settings);
+    // A new catalog would have neither the games' documents nor the keys that guard them.
+    if let Location::Folder(folder) = &location
+        && loremesh_game::SCHEMA.file_in(folder).exists()
+        && !loremesh_catalog::SCHEMA.file_in(folder).exists()
+    {
+        bail!("{location} has games, but catalog.db is missing. Restore the folder from a backup");
+    }
     let catalog = Peer::local(start_catalog(settings).await?);
     let rules = Peer::local(loremesh_rules::start(catalog.clone(), shared_cache(settings)?));
     let story = Peer::local(loremesh_story::start(catalog.clone()));

@@ -14,6 +14,8 @@ mod bad_input;
 mod bench;
 mod cli;
 mod cluster;
+#[cfg(target_os = "linux")]
+mod data_folder;
 mod drawings;
 mod durability;
 mod examples;

@@ -4,8 +4,10 @@ use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
 use loremesh_gateway::Reach;
+use loremesh_runtime::settings::Settings;
 use loremesh_runtime::telemetry::Telemetry;
 use loremesh_runtime::{Exposure, Port};
+use loremesh_store::{FolderLock, Location};
 use tokio::net::TcpListener;
 
 use super::Storage;
@@ -29,6 +31,8 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
     let _telemetry = Telemetry::start(name, &settings).await?;
     loremesh_runtime::budget_caches(&settings.limits);
 
+    let _lock = lock_folder(arguments.service, &settings)?;
+
     let front = arguments.service.unwrap_or(Service::Gateway);
     let address = arguments.listen.or(settings.listen).unwrap_or(front.default_address());
     settings.listen = Some(address);
@@ -51,4 +55,16 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
     super::print(format!("{name} is listening on {url}"))?;
     served.await;
     Ok(Outcome::Fine)
+}
+
+/// Keeps other servers out of the data folder, if this one has data there.
+fn lock_folder(service: Option<Service>, settings: &Settings) -> Result<Option<FolderLock>> {
+    let location = mesh::location(settings);
+    let Location::Folder(folder) = &location else { return Ok(None) };
+    let lock = match service {
+        None => FolderLock::exclusive(folder),
+        Some(Service::Catalog | Service::Game) if settings.data.is_some() => FolderLock::shared(folder),
+        Some(_) => return Ok(None),
+    };
+    lock.map(Some).with_context(|| format!("cannot keep data in {location}"))
 }

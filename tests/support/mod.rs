@@ -19,7 +19,7 @@ pub use self::command::{Ran, Workshop};
 pub use self::envelopes::framed;
 pub use self::keyed::{Holder, keyed_server};
 pub use self::map_pack::{PACK_WORLD, PORTRAIT, SECRET_LORE, write_moths};
-pub use self::process::{Process, Server, loremesh};
+pub use self::process::{Process, Server, loremesh, serve};
 pub use self::publisher::{PACKAGE, Publisher, write_road};
 pub use self::replicas::{INNER_SERVICES, Replicas};
 pub use self::streams::{Seat, Watching, narrated_server};

@@ -1,6 +1,5 @@
 //! A running `loremesh serve`.
 
-use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;
 use std::path::Path;
@@ -10,14 +9,17 @@ use tempfile::TempDir;
 
 use super::Client;
 
-/// The binary of this build, or the one that `TEST_BINARY` names.
-pub fn binary() -> OsString {
-    std::env::var_os("TEST_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_loremesh").into())
+/// The binary, with none of the developer's own settings. `TEST_BINARY` may name another build's.
+pub fn loremesh() -> Command {
+    loremesh_under(&[])
 }
 
-/// The binary, with none of the developer's own settings.
-pub fn loremesh() -> Command {
-    let mut command = Command::new(binary());
+/// The same, run by a program such as `unshare`, which is given with its arguments.
+fn loremesh_under(wrapper: &[&str]) -> Command {
+    let binary = std::env::var("TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_loremesh").into());
+    let words = [wrapper, &[binary.as_str()]].concat();
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]);
     for (name, _) in
         std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("LOREMESH_"))
     {
@@ -99,19 +101,20 @@ impl Server {
 
     /// Starts another process on the data of one that has ended.
     pub fn revive(&mut self) {
-        self.process = Process::spawn(&mut serve(self.data.path()));
+        self.process = Process::spawn(&mut serve(&[], self.data.path()));
         self.client = Client::new(&self.process.url);
     }
 
     /// On a folder that may hold data already.
     pub fn on(data: TempDir, settings: &[(&str, &str)]) -> Self {
-        let process = Process::spawn(serve(data.path()).envs(settings.iter().copied()));
+        let process = Process::spawn(serve(&[], data.path()).envs(settings.iter().copied()));
         Self { client: Client::new(&process.url), process, data }
     }
 }
 
-fn serve(data: &Path) -> Command {
-    let mut command = loremesh();
+/// Serves the whole mesh on a free port. `wrapper` may be empty.
+pub fn serve(wrapper: &[&str], data: &Path) -> Command {
+    let mut command = loremesh_under(wrapper);
     command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data);
     command
 }

@@ -5,6 +5,7 @@
 
 mod db;
 mod error;
+mod folder;
 mod notices;
 mod open;
 mod postgres;
@@ -18,6 +19,7 @@ mod transaction;
 
 pub use db::Db;
 pub use error::StoreError;
+pub use folder::FolderLock;
 pub use notices::{Notices, Subscription};
 pub use open::Location;
 pub use row::Row;

@@ -1,5 +1,6 @@
 //! SQLite: one file, with one thread that writes it and a few connections that read it.
 
+mod file;
 mod readers;
 mod writer;
 
@@ -7,11 +8,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::types::{ToSqlOutput, ValueRef};
-use rusqlite::{CachedStatement, Connection, TransactionBehavior};
+use rusqlite::{CachedStatement, Connection, OpenFlags};
 
 use self::readers::Readers;
 use self::writer::Writer;
-use crate::schema::Applied;
 use crate::statement::Argument;
 use crate::{Schema, Statement, StoreError};
 
@@ -29,45 +29,22 @@ pub(crate) struct Sqlite {
 impl Sqlite {
     /// Also returns how many migrations were due. It blocks.
     pub fn open(folder: &Path, schema: &Schema) -> Result<(Self, usize), StoreError> {
-        std::fs::create_dir_all(folder).map_err(StoreError::Folder)?;
+        let (connection, pending) = file::open(folder, schema)?;
         let file = schema.file_in(folder);
-        let mut connection = connect(&file)?;
-        // Anything less than FULL can lose an answered turn to a power cut.
-        connection.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
-        )?;
-        let pending = migrate(&mut connection, schema)?;
-        let writer = Writer::start(connection).map_err(StoreError::Folder)?;
+        let writer = Writer::start(connection, &file).map_err(StoreError::Thread)?;
         Ok((Self { writer, readers: Readers::new(file) }, pending))
     }
 }
 
+/// Never creates the file.
 fn connect(file: &Path) -> rusqlite::Result<Connection> {
     // An absolute path is never read as a `file:` URI.
-    let connection = Connection::open(std::path::absolute(file).as_deref().unwrap_or(file))?;
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
+    let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
+    let connection = Connection::open_with_flags(file, flags)?;
     connection.busy_timeout(LOCK_WAIT)?;
     connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
     Ok(connection)
-}
-
-fn migrate(connection: &mut Connection, schema: &Schema) -> Result<usize, StoreError> {
-    let table = schema.table();
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    transaction.execute_batch(&format!(
-        "CREATE TABLE IF NOT EXISTS {table} (version INTEGER PRIMARY KEY, description TEXT NOT NULL)"
-    ))?;
-    let applied = transaction
-        .prepare(&format!("SELECT version, description FROM {table}"))?
-        .query_map([], |row| row.try_into())?
-        .collect::<rusqlite::Result<Applied>>()?;
-    let pending = schema.pending(&applied)?;
-    for (version, description, text) in schema.numbered().skip(applied.len()) {
-        transaction.execute_batch(text)?;
-        let record = format!("INSERT INTO {table} (version, description) VALUES (?, ?)");
-        transaction.execute(&record, (version, description))?;
-    }
-    transaction.commit()?;
-    Ok(pending)
 }
 
 /// A statement that is ready to run.

@@ -37,11 +37,12 @@ impl Readers {
     }
 
     pub fn here(&self, statement: &Statement) -> Result<Vec<Row>, StoreError> {
+        let failed = |cause| StoreError::sqlite(&self.0.file, cause);
         let idle = self.idle().pop();
-        let connection = idle.map_or_else(|| connect(&self.0.file), Ok)?;
+        let connection = idle.map_or_else(|| connect(&self.0.file), Ok).map_err(failed)?;
         let rows = read(&connection, statement);
         self.idle().push(connection);
-        Ok(rows?)
+        rows.map_err(failed)
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {

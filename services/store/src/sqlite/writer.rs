@@ -3,7 +3,8 @@
 //! Transactions that arrive while it is busy share the next commit, and so one wait for the disk.
 //! It never waits for more to arrive, and it answers none before their commit has ended.
 
-use std::sync::mpsc;
+use std::path::Path;
+use std::sync::{Arc, mpsc};
 
 use rusqlite::Connection;
 use tokio::sync::oneshot;
@@ -18,7 +19,10 @@ const LARGEST_GROUP: usize = 64;
 
 /// Its thread ends when the last clone is dropped.
 #[derive(Clone)]
-pub(crate) struct Writer(mpsc::Sender<Job>);
+pub(crate) struct Writer {
+    jobs: mpsc::Sender<Job>,
+    file: Arc<Path>,
+}
 
 struct Job {
     steps: Vec<Step>,
@@ -27,7 +31,7 @@ struct Job {
 }
 
 impl Writer {
-    pub fn start(connection: Connection) -> std::io::Result<Self> {
+    pub fn start(connection: Connection, file: &Path) -> std::io::Result<Self> {
         let (jobs, queue) = mpsc::channel();
         std::thread::Builder::new().name("sqlite-writer".into()).spawn(move || {
             while let Ok(first) = queue.recv() {
@@ -35,14 +39,15 @@ impl Writer {
                 serve(&connection, group.filter(|job: &Job| !job.answer.is_closed()).collect());
             }
         })?;
-        Ok(Self(jobs))
+        Ok(Self { jobs, file: file.into() })
     }
 
     pub async fn commit(&self, steps: Vec<Step>) -> Result<Done, StoreError> {
         let (answer, answered) = oneshot::channel();
         let job = Job { steps, span: Span::current(), answer };
-        self.0.send(job).map_err(|_| StoreError::Interrupted)?;
-        Ok(answered.await.map_err(|_| StoreError::Interrupted)??)
+        self.jobs.send(job).map_err(|_| StoreError::Interrupted)?;
+        let outcome = answered.await.map_err(|_| StoreError::Interrupted)?;
+        outcome.map_err(|cause| StoreError::sqlite(&self.file, cause))
     }
 }
 
