@@ -20,9 +20,7 @@ pub(crate) use self::translations::{Held, NewTranslation, Readers, Replacement};
 pub const SCHEMA: Schema = Schema {
     service: "catalog",
     migrations: &[
-        include_str!("../migrations/0001_library.sql"),
-        include_str!("../migrations/0002_map_packs.sql"),
-        include_str!("../migrations/0003_keys.sql"),
+        include_str!("../migrations/0001_catalog.sql"),
     ],
 };
 
