@@ -15,8 +15,14 @@ use crate::support::{Client, Game, Holder, Process, Server, Workshop, add, lorem
 
 const PAGE: usize = 4096;
 /// Runs the rest of the command with a disk of `$SIZE` at `$DATA`, which no other process sees.
-const ON_A_SMALL_DISK: [&str; 6] =
-    ["unshare", "-rm", "sh", "-c", r#"mount -t tmpfs -o "size=$SIZE" tmpfs "$DATA" && exec "$@""#, "sh"];
+const ON_A_SMALL_DISK: [&str; 6] = [
+    "unshare",
+    "-rm",
+    "sh",
+    "-c",
+    r#"mount -t tmpfs -o "size=$SIZE" tmpfs "$DATA" && exec "$@""#,
+    "sh",
+];
 
 /// A server that was killed after two turns, the second of which is only in SQLite's log.
 struct Stopped {
@@ -101,7 +107,8 @@ fn last_words(mut process: Process) -> String {
 async fn a_second_server_is_refused_and_commands_work_beside_the_first() {
     let server = Server::start();
     let (game, folder) = (server.counting_game().await, server.data.path());
-    let first = format!("another Loremesh server, process {}, is using it", server.process.child.id());
+    let first =
+        format!("another Loremesh server, process {}, is using it", server.process.child.id());
     assert_refused(&mut serve(&[], folder), folder, &first);
     let mut one_service = loremesh();
     one_service.args(["serve", "game", "--listen", "127.0.0.1:0", "--data"]).arg(folder);
@@ -130,7 +137,8 @@ fn a_file_where_the_folder_should_be_is_named() {
 #[tokio::test]
 async fn a_folder_or_a_file_that_is_read_only_is_named() {
     let stopped = Stopped::new().await;
-    let set_mode = |path: &Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    let set_mode =
+        |path: &Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
     let (file, lock) = (stopped.file("game.db"), stopped.file("server.lock"));
     set_mode(&file, 0o444);
     let is_root = File::options().write(true).open(&file).is_ok();
@@ -234,7 +242,11 @@ async fn a_game_with_a_state_from_a_newer_version_is_refused_and_kept() {
 }
 
 /// Commits a turn after `fill` and again after `free`. Returns the game and the first refusal's code.
-async fn commit_with_no_room(client: &Client, fill: impl FnOnce(), free: impl FnOnce()) -> (Game, String) {
+async fn commit_with_no_room(
+    client: &Client,
+    fill: impl FnOnce(),
+    free: impl FnOnce(),
+) -> (Game, String) {
     let game = client.counting_game().await;
     let before = game.play(&add(1)).await["game"].take();
     let (token, reply) = (game.begin(json!({})).await, "The road goes on. ".repeat(5000) + &add(2));
@@ -259,7 +271,10 @@ async fn a_write_past_a_quota_is_refused_and_works_once_that_is_lifted() {
     let (game, code) = commit_with_no_room(&client, || limit("0"), || limit("unlimited")).await;
     assert_eq!(code, "unavailable");
     let log = last_words(process);
-    assert!(log.contains(&format!("{}/game.db: the database's disk", data.path().display())), "{log}");
+    assert!(
+        log.contains(&format!("{}/game.db: the database's disk", data.path().display())),
+        "{log}"
+    );
     assert_eq!(game.through(&Server::on(data, &[])).get().await["flags"]["count"], 3);
 }
 
@@ -290,6 +305,9 @@ async fn a_full_disk_is_named_and_play_goes_on_once_it_has_room() {
         fs::copy(file.path(), data.path().join(file.file_name())).unwrap();
     }
     let log = last_words(process);
-    assert!(log.contains(&format!("{}/game.db: the database's disk", data.path().display())), "{log}");
+    assert!(
+        log.contains(&format!("{}/game.db: the database's disk", data.path().display())),
+        "{log}"
+    );
     assert_eq!(game.through(&Server::on(data, &[])).get().await["flags"]["count"], 3);
 }

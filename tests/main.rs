@@ -44,6 +44,7 @@ mod shop;
 mod shutdown;
 #[cfg(unix)]
 mod simulation;
+mod stored_formats;
 mod stories;
 mod story_tools;
 mod table;

@@ -63,7 +63,9 @@ fn lock_folder(service: Option<Service>, settings: &Settings) -> Result<Option<F
     let Location::Folder(folder) = &location else { return Ok(None) };
     let lock = match service {
         None => FolderLock::exclusive(folder),
-        Some(Service::Catalog | Service::Game) if settings.data.is_some() => FolderLock::shared(folder),
+        Some(Service::Catalog | Service::Game) if settings.data.is_some() => {
+            FolderLock::shared(folder)
+        }
         Some(_) => return Ok(None),
     };
     lock.map(Some).with_context(|| format!("cannot keep data in {location}"))

@@ -3,6 +3,7 @@
 mod client;
 mod cluster;
 mod command;
+mod difference;
 mod envelopes;
 mod keyed;
 mod map_pack;
@@ -16,6 +17,7 @@ use serde_json::{Value, json};
 pub use self::client::{Client, Game};
 pub use self::cluster::Cluster;
 pub use self::command::{Ran, Workshop};
+pub use self::difference::difference;
 pub use self::envelopes::framed;
 pub use self::keyed::{Holder, keyed_server};
 pub use self::map_pack::{PACK_WORLD, PORTRAIT, SECRET_LORE, write_moths};

@@ -17,12 +17,8 @@ pub(crate) use self::keys::KeyFilter;
 pub(crate) use self::translations::{Held, NewTranslation, Readers, Replacement};
 
 /// The catalog's tables.
-pub const SCHEMA: Schema = Schema {
-    service: "catalog",
-    migrations: &[
-        include_str!("../migrations/0001_catalog.sql"),
-    ],
-};
+pub const SCHEMA: Schema =
+    Schema { service: "catalog", migrations: &[include_str!("../migrations/0001_catalog.sql")] };
 
 #[derive(Clone)]
 pub(crate) struct Store {

@@ -107,7 +107,9 @@ impl StoreError {
             Self::Postgres(sqlx::Error::Database(cause)) => {
                 Trouble::of_postgres(&cause.code().unwrap_or_default())
             }
-            Self::Sqlite { cause, .. } => cause.sqlite_error().map_or(Trouble::Other, Trouble::of_sqlite),
+            Self::Sqlite { cause, .. } => {
+                cause.sqlite_error().map_or(Trouble::Other, Trouble::of_sqlite)
+            }
             Self::Damaged(_) | Self::Column(_) => Trouble::Damaged,
             _ => Trouble::Other,
         }

@@ -41,7 +41,9 @@ pub(super) fn open(folder: &Path, schema: &Schema) -> Result<(Connection, usize)
         connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(failed)?;
     let applied = applied(&transaction, schema).map_err(failed)?;
     let pending = schema.pending(&applied)?;
-    migrate(&transaction, schema, applied.len()).and_then(|()| transaction.commit()).map_err(failed)?;
+    migrate(&transaction, schema, applied.len())
+        .and_then(|()| transaction.commit())
+        .map_err(failed)?;
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map_err(failed)?;
     Ok((connection, pending))
 }
