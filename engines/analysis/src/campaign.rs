@@ -81,7 +81,7 @@ impl<'a> Campaign<'a> {
     pub(crate) fn never_triggers(&self, event: &Event) -> Option<String> {
         match &event.when {
             Trigger::Deed { deed: Some(deed), .. } => {
-                let (deed, kind) = (deed.id(), deed.change_kind());
+                let (deed, kind) = (deed.id(), <&str>::from(deed.change_kind()));
                 (!self.gazetteer.change_kinds.iter().any(|on| on == kind)).then(|| {
                     format!("it waits for the deed {deed:?}, and the world has no change of the kind {kind:?}")
                 })

@@ -4,6 +4,7 @@
 //! time linear in the reply, whatever the reply holds.
 
 mod body;
+mod changes;
 mod emphasis;
 mod narration;
 mod quoted;
@@ -12,6 +13,7 @@ mod reasoning;
 mod seamed;
 mod write;
 
+pub use changes::{ChangeKind, DeedKind};
 pub use narration::Narration;
 pub use read::{Flaw, MAX_BODY_LENGTH, MAX_TAGS, Token, read};
 pub use reasoning::said;

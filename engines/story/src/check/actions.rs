@@ -78,7 +78,7 @@ fn check_deed(at: &At<'_>, deed: &Deed, names: &Names<'_>) {
     for (key, group) in [("group", group), ("with", with)] {
         group.iter().for_each(|group| names.group(&at.key(key), group));
     }
-    names.change_kind(&at.key("deed"), kind.change_kind());
+    names.change_kind(&at.key("deed"), kind.change_kind().into());
     if group.as_deref().zip(with.as_deref()).is_some_and(|(one, other)| fold(one) == fold(other)) {
         at.key("with").error("invalid", "must be another group than \"group\"");
     }

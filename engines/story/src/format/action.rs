@@ -1,6 +1,7 @@
 //! What an event does.
 
 use loremesh_diagnostics::schema;
+use loremesh_tags::DeedKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::Error;
@@ -256,65 +257,4 @@ pub struct Deed {
     pub with: Option<String>,
     /// The new leader, for `crown`.
     pub who: Option<String>,
-}
-
-/// The kinds of deed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum DeedKind {
-    Help,
-    Hinder,
-    Ally,
-    Betray,
-    Befriend,
-    SetAgainst,
-    Improve,
-    Damage,
-    Take,
-    Destroy,
-    Crown,
-    Fall,
-}
-
-impl DeedKind {
-    /// As a script and a tag write it.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Help => "help",
-            Self::Hinder => "hinder",
-            Self::Ally => "ally",
-            Self::Betray => "betray",
-            Self::Befriend => "befriend",
-            Self::SetAgainst => "set_against",
-            Self::Improve => "improve",
-            Self::Damage => "damage",
-            Self::Take => "take",
-            Self::Destroy => "destroy",
-            Self::Crown => "crown",
-            Self::Fall => "fall",
-        }
-    }
-
-    /// The kind of change that a world's kit must have on.
-    pub fn change_kind(self) -> &'static str {
-        match self {
-            Self::Help | Self::Hinder | Self::Improve => "fortunes",
-            Self::Ally | Self::Betray | Self::Befriend | Self::SetAgainst => "rivalry",
-            Self::Damage => "crime",
-            Self::Take | Self::Destroy => "conflict",
-            Self::Crown => "leadership",
-            Self::Fall => "catastrophe",
-        }
-    }
-
-    /// The keys that a deed of this kind must have.
-    pub fn needs(self) -> &'static [&'static str] {
-        match self {
-            Self::Help | Self::Hinder | Self::Ally | Self::Betray | Self::Destroy => &["group"],
-            Self::Befriend | Self::SetAgainst => &["group", "with"],
-            Self::Improve | Self::Damage | Self::Fall => &["place"],
-            Self::Take => &["group", "place"],
-            Self::Crown => &["group", "who"],
-        }
-    }
 }

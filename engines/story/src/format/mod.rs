@@ -17,7 +17,8 @@ use loremesh_diagnostics::schema::Schemas;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use action::{Action, Deed, DeedKind, Gift, Items, SeasonChange, SheetChange, Switch, Verb};
+pub use loremesh_tags::DeedKind;
+pub use action::{Action, Deed, Gift, Items, SeasonChange, SheetChange, Switch, Verb};
 pub use condition::{Comparison, Condition, Presence, SizeTest};
 pub use cutscene::{Cutscene, Expression, PLAYER, Page, Scene};
 pub use event::{Event, Outcome, Trigger};

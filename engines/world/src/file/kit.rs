@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use loremesh_diagnostics::At;
+pub use loremesh_tags::ChangeKind;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kit_extras::{Element, Loot, Money, People, Reaction, Scene, Ware};
 use super::limits::{Members, WORD};
@@ -148,30 +149,6 @@ pub struct Switch {
     pub on: bool,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Deserialize,
-    Serialize,
-    JsonSchema,
-    strum::VariantNames,
-    strum::EnumString,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum ChangeKind {
-    Everyday,
-    Lives,
-    Fortunes,
-    Rivalry,
-    Leadership,
-    Crime,
-    Conflict,
-    Catastrophe,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pace {
@@ -218,7 +195,7 @@ pub fn label<'a, T: Entry>(list: &'a [T], id: &'a str) -> &'a str {
 
 impl Kit {
     /// The index of the layer that holds the settlements.
-    pub fn settlement_depth(&self) -> Option<usize> {
+    pub(crate) fn settlement_depth(&self) -> Option<usize> {
         self.layers.iter().take(LONGEST_LIST).position(|layer| layer.settlements)
     }
 
@@ -236,12 +213,12 @@ impl Kit {
         }
     }
 
-    pub fn is_science_fiction(&self) -> bool {
+    pub(crate) fn is_science_fiction(&self) -> bool {
         self.family_id() == "scifi"
     }
 
     /// The index of the deepest layer that a brief may name a place in.
-    pub fn deepest_in_brief(&self) -> Option<usize> {
+    pub(crate) fn deepest_in_brief(&self) -> Option<usize> {
         let inner_layers = usize::from(matches!(self.scale, Scale::Site | Scale::Town));
         self.settlement_depth().map(|depth| depth + inner_layers)
     }

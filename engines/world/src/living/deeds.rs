@@ -1,10 +1,9 @@
 //! The party's deeds, what each does to the world, and the renown that they bring.
 
 use loremesh_proto::world::v1::Happening;
-use strum::{Display, EnumString, VariantArray, VariantNames};
+use loremesh_tags::DeedKind;
 
 use super::{Known, remember};
-use crate::file::kit::ChangeKind;
 use crate::scene::Scene;
 
 /// Older deeds live on in their count and their effects.
@@ -12,51 +11,9 @@ const DEEDS_REMEMBERED: usize = 24;
 const TRUSTED: i32 = 50;
 const FAMOUS: u32 = 20;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantArray, VariantNames)]
-#[strum(serialize_all = "snake_case")]
-pub enum Deed {
-    Help,
-    Hinder,
-    Ally,
-    Betray,
-    Befriend,
-    SetAgainst,
-    Improve,
-    Damage,
-    Take,
-    Destroy,
-    Crown,
-    Fall,
-}
-
-impl Deed {
-    /// The kind of change that the kit must allow.
-    pub fn kind(self) -> ChangeKind {
-        match self {
-            Self::Help | Self::Hinder | Self::Improve => ChangeKind::Fortunes,
-            Self::Ally | Self::Betray | Self::Befriend | Self::SetAgainst => ChangeKind::Rivalry,
-            Self::Damage => ChangeKind::Crime,
-            Self::Take | Self::Destroy => ChangeKind::Conflict,
-            Self::Crown => ChangeKind::Leadership,
-            Self::Fall => ChangeKind::Catastrophe,
-        }
-    }
-
-    /// The attributes that its tag must have.
-    pub fn needs(self) -> &'static [&'static str] {
-        match self {
-            Self::Help | Self::Hinder | Self::Ally | Self::Betray | Self::Destroy => &["group"],
-            Self::Befriend | Self::SetAgainst => &["group", "with"],
-            Self::Improve | Self::Damage | Self::Fall => &["place"],
-            Self::Take => &["group", "place"],
-            Self::Crown => &["group", "who"],
-        }
-    }
-}
-
 /// A deed with all that it needs. What it does not need may be empty.
 pub struct Doing<'w> {
-    pub deed: Deed,
+    pub deed: DeedKind,
     pub group: String,
     pub with: String,
     pub who: String,
@@ -69,18 +26,18 @@ impl Doing<'_> {
         let Self { deed, group, with, who, note, .. } = self;
         let place = self.place.as_ref().map_or("", |place| &place.name);
         let told = match deed {
-            Deed::Help => format!("helped {group}"),
-            Deed::Hinder => format!("hindered {group}"),
-            Deed::Ally => format!("allied with {group}"),
-            Deed::Betray => format!("betrayed {group}"),
-            Deed::Befriend => format!("brought {group} and {with} together"),
-            Deed::SetAgainst => format!("set {group} against {with}"),
-            Deed::Improve => format!("improved {place}"),
-            Deed::Damage => format!("damaged {place}"),
-            Deed::Take => format!("took {place} for {group}"),
-            Deed::Destroy => format!("destroyed {group}"),
-            Deed::Crown => format!("put {who} at the head of {group}"),
-            Deed::Fall => format!("left {place} in ruins"),
+            DeedKind::Help => format!("helped {group}"),
+            DeedKind::Hinder => format!("hindered {group}"),
+            DeedKind::Ally => format!("allied with {group}"),
+            DeedKind::Betray => format!("betrayed {group}"),
+            DeedKind::Befriend => format!("brought {group} and {with} together"),
+            DeedKind::SetAgainst => format!("set {group} against {with}"),
+            DeedKind::Improve => format!("improved {place}"),
+            DeedKind::Damage => format!("damaged {place}"),
+            DeedKind::Take => format!("took {place} for {group}"),
+            DeedKind::Destroy => format!("destroyed {group}"),
+            DeedKind::Crown => format!("put {who} at the head of {group}"),
+            DeedKind::Fall => format!("left {place} in ruins"),
         };
         if note.is_empty() { told } else { format!("{told} ({note})") }
     }
@@ -111,24 +68,24 @@ impl Scene<'_> {
         let reached = |amount: i32| (amount * fortieths + 20) / 40;
         let Doing { deed, group, with, who, place, .. } = doing;
         match (deed, place) {
-            (Deed::Help, _) => self.shift_standing(group, reached(15)),
-            (Deed::Hinder, _) => self.shift_standing(group, -reached(15)),
-            (Deed::Ally, _) => self.shift_standing(group, reached(50)),
-            (Deed::Betray, _) => self.shift_standing(group, -reached(50)),
-            (Deed::Befriend, _) => self.shift_relation(group, with, reached(25)),
-            (Deed::SetAgainst, _) => self.shift_relation(group, with, -reached(25)),
-            (Deed::Destroy, _) => self.destroy(group),
-            (Deed::Crown, _) => drop(self.changes.leaders.insert(group.clone(), who.clone())),
-            (Deed::Improve, Some(place)) => self.shift_fortune(place.base, 30),
-            (Deed::Damage, Some(place)) => self.shift_fortune(place.base, -30),
-            (Deed::Take, Some(place)) => {
+            (DeedKind::Help, _) => self.shift_standing(group, reached(15)),
+            (DeedKind::Hinder, _) => self.shift_standing(group, -reached(15)),
+            (DeedKind::Ally, _) => self.shift_standing(group, reached(50)),
+            (DeedKind::Betray, _) => self.shift_standing(group, -reached(50)),
+            (DeedKind::Befriend, _) => self.shift_relation(group, with, reached(25)),
+            (DeedKind::SetAgainst, _) => self.shift_relation(group, with, -reached(25)),
+            (DeedKind::Destroy, _) => self.destroy(group),
+            (DeedKind::Crown, _) => drop(self.changes.leaders.insert(group.clone(), who.clone())),
+            (DeedKind::Improve, Some(place)) => self.shift_fortune(place.base, 30),
+            (DeedKind::Damage, Some(place)) => self.shift_fortune(place.base, -30),
+            (DeedKind::Take, Some(place)) => {
                 self.changes.keepers.insert(place.id.clone(), group.clone());
                 self.changes.taken.insert(place.id.clone(), group.clone());
             }
-            (Deed::Fall, Some(place)) if !self.is_ruined(&place.id) => {
+            (DeedKind::Fall, Some(place)) if !self.is_ruined(&place.id) => {
                 self.changes.ruined_places.push(place.id.clone());
             }
-            (Deed::Improve | Deed::Damage | Deed::Take | Deed::Fall, _) => {}
+            (DeedKind::Improve | DeedKind::Damage | DeedKind::Take | DeedKind::Fall, _) => {}
         }
         self.changes.deed_count = self.changes.deed_count.saturating_add(1);
         let at = place.as_ref().map(|place| place.base).or(self.last_on_the_map());

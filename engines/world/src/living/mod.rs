@@ -9,7 +9,7 @@ mod roll;
 mod seasons;
 mod week;
 
-pub use self::deeds::{Deed, Doing};
+pub use self::deeds::Doing;
 pub use self::groups::{Groups, standing_word};
 pub use self::holds::{Light, MOST_HOLDS};
 pub use self::places::Known;

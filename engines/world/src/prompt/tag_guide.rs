@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use loremesh_tags::DeedKind;
 use strum::{VariantArray, VariantNames};
 
 use super::name;
@@ -9,7 +10,6 @@ use crate::World;
 use crate::action::Action;
 use crate::clock::TimeOfDay;
 use crate::file::kit::ChangeKind;
-use crate::living::Deed;
 use crate::morale::MoraleEvent;
 use crate::scene::Scene;
 use crate::scene_map::NODE;
@@ -57,7 +57,7 @@ pub fn world_tags(world: &World) -> String {
     let group_kinds: Vec<_> = world.kit().group_kinds.iter().map(|kind| name(&kind.id)).collect();
     let is_on = |kind: &&str| kind.parse().is_ok_and(|kind| world.allows(kind));
     let kinds: Vec<_> = ChangeKind::VARIANTS.iter().copied().filter(is_on).collect();
-    let deeds = <Deed as VariantArray>::VARIANTS.iter().filter(|deed| world.allows(deed.kind()));
+    let deeds = <DeedKind as VariantArray>::VARIANTS.iter().filter(|deed| world.allows(deed.change_kind()));
     let deeds: Vec<_> = deeds.map(|deed| format!("{deed} ({})", deed.needs().join(", "))).collect();
 
     let mut guide = format!(

@@ -1,11 +1,11 @@
 //! `[world: deed="help" group="…"]`: something that the party did, which the world remembers.
 
 use loremesh_proto::turn::v1::{Command, DeedDone, Record, Signal, signal};
-use loremesh_tags::Tag;
+use loremesh_tags::{DeedKind, Tag};
 
 use super::{Refusal, choice, group_in, place_in, refusal, require_kind, value};
 use crate::World;
-use crate::living::{Deed, Doing};
+use crate::living::Doing;
 use crate::scene::Scene;
 
 pub fn answer(
@@ -14,9 +14,9 @@ pub fn answer(
     command: &Command,
     signals: &mut Vec<Signal>,
 ) -> Result<Record, Refusal> {
-    let deed: Deed = choice("deed", command.get("deed").unwrap_or_default())
+    let deed: DeedKind = choice("deed", command.get("deed").unwrap_or_default())
         .map_err(|advice| refusal(command, "unreadable", advice))?;
-    require_kind(world, command, deed.kind())?;
+    require_kind(world, command, deed.change_kind())?;
     let needs = |key| deed.needs().contains(&key);
     let lacking =
         |key: &str, code| refusal(command, code, format!("The deed {deed} needs {key}=\"…\"."));
