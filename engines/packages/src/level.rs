@@ -17,7 +17,7 @@ pub struct Level {
 
 impl Level {
     /// The newest that Loremesh knows.
-    pub const SUPPORTED: Self = Self::minor(813);
+    pub(crate) const SUPPORTED: Self = Self::minor(813);
     pub(crate) const RULESETS: Self = Self::minor(20);
     pub(crate) const CATALOGS: Self = Self::minor(21);
     pub(crate) const INDEXED: Self = Self::minor(374);

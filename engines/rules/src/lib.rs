@@ -20,12 +20,13 @@ mod refusal;
 mod rulebook;
 mod ruleset;
 mod schemas;
-pub mod sheet;
+mod sheet;
 mod turn;
 mod validate;
 
 pub use catalog::list_entries;
 pub use fight::describe_fight;
+pub use items::describe_market;
 pub use lacks::Lack;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
 pub use overlay::{CheckedOverlay, Overlay, check_overlay};

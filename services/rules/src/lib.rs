@@ -119,7 +119,7 @@ impl Evaluator {
         request: DescribeMarketRequest,
     ) -> Result<DescribeMarketResponse> {
         let book = self.rulebooks.get(request.ruleset.as_ref()).await?;
-        Ok(engine::items::describe_market(book.as_deref(), request)?)
+        Ok(engine::describe_market(book.as_deref(), request)?)
     }
 
     async fn describe_fight(&self, request: DescribeFightRequest) -> Result<DescribeFightResponse> {

@@ -39,12 +39,12 @@ impl Catalog {
     }
 
     /// Whether entries may be missing, so that a reference into the catalog cannot be judged.
-    pub fn is_incomplete(&self) -> bool {
+    pub(crate) fn is_incomplete(&self) -> bool {
         self.entries.is_none() || self.from.is_some()
     }
 
     /// `<catalog>/<entry>`.
-    pub fn ref_of(&self, entry: &Entry) -> String {
+    pub(crate) fn ref_of(&self, entry: &Entry) -> String {
         format!("{}/{}", self.id, entry.id)
     }
 }

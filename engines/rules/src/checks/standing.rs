@@ -292,7 +292,7 @@ fn admits(narrowing: &Option<Vec<String>>, ids: &[&str]) -> bool {
 }
 
 impl Subject<'_> {
-    pub fn is_save(self) -> bool {
+    pub(crate) fn is_save(self) -> bool {
         matches!(self, Self::Trained(Training::Save, _))
     }
 }

@@ -93,7 +93,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether `name`, already made plain, is the subject's own.
-    pub fn is_called(self, name: &str) -> bool {
+    pub(crate) fn is_called(self, name: &str) -> bool {
         match self {
             Self::Trained(_, Skill { id, label, .. })
             | Self::Ability(Ability { id, label, .. }) => plain(id) == name || plain(label) == name,

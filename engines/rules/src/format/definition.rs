@@ -72,7 +72,7 @@ impl Definition {
     }
 
     /// The id of the pool that is health.
-    pub fn health_pool(&self) -> Option<&str> {
+    pub(crate) fn health_pool(&self) -> Option<&str> {
         if let Some(Health::Pool(id)) = &self.combat.health { Some(id) } else { None }
     }
 }

@@ -39,7 +39,7 @@ pub enum Formula {
 
 impl Formula {
     /// The references that the formula reads.
-    pub fn refs(&self) -> &[Ref] {
+    pub(crate) fn refs(&self) -> &[Ref] {
         match self {
             Self::Sum(of) | Self::Min(of) | Self::Max(of) | Self::Multiply(of) => of,
             Self::Scale { of: only, .. } | Self::StepTable { from: only, .. } => {

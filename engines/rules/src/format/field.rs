@@ -72,7 +72,7 @@ impl FieldType {
 }
 
 impl Field {
-    pub fn field_type(&self) -> FieldType {
+    pub(crate) fn field_type(&self) -> FieldType {
         match self.kind {
             FieldKind::Number { .. } => FieldType::Number,
             FieldKind::Text { .. } => FieldType::Text,
@@ -89,7 +89,7 @@ impl Field {
     }
 
     /// Whether `value` is a number, a text or a flag, as this field is.
-    pub fn has_type_of(&self, value: &Scalar) -> bool {
+    pub(crate) fn has_type_of(&self, value: &Scalar) -> bool {
         match self.kind {
             FieldKind::Number { .. } => matches!(value, Scalar::Number(_)),
             FieldKind::Boolean => matches!(value, Scalar::Flag(_)),

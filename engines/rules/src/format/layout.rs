@@ -93,7 +93,7 @@ pub enum Training {
 }
 
 impl Layout {
-    pub fn trained(&self, training: Training) -> &Keyed<Skill> {
+    pub(crate) fn trained(&self, training: Training) -> &Keyed<Skill> {
         match training {
             Training::Skill => &self.skills,
             Training::Save => &self.saves,

@@ -32,7 +32,7 @@ named!(List);
 
 impl List {
     /// The column that holds a row's name: its pool's, or `name`, or the first text.
-    pub fn name_column(&self) -> Option<&String> {
+    pub(crate) fn name_column(&self) -> Option<&String> {
         let first_text =
             || self.columns.iter().find(|column| column.field_type() == FieldType::Text);
         let own = || self.columns.by_id("name").or_else(first_text).map(|column| &column.id);
@@ -40,7 +40,7 @@ impl List {
     }
 
     /// The values of the column that says when a row's pool recharges.
-    pub fn recharge_values(&self) -> &[String] {
+    pub(crate) fn recharge_values(&self) -> &[String] {
         let column = self.pools.as_ref().and_then(|pools| pools.recharge_column.as_ref());
         column.and_then(|id| self.columns.by_id(id)).map_or(&[], Field::values)
     }

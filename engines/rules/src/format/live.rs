@@ -79,7 +79,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn takes_wounds(&self) -> bool {
+    pub(crate) fn takes_wounds(&self) -> bool {
         self.kinds.is_some()
     }
 }
@@ -175,7 +175,7 @@ impl LiveState {
         self.default.as_ref().or(self.values.first()).map_or("", String::as_str)
     }
 
-    pub fn label_of<'s>(&'s self, value: &'s str) -> &'s str {
+    pub(crate) fn label_of<'s>(&'s self, value: &'s str) -> &'s str {
         self.value_labels.get(value).map_or(value, String::as_str)
     }
 }

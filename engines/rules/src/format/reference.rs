@@ -34,7 +34,7 @@ pub enum Ref {
 
 impl Ref {
     /// Whether this itself reads what play changes.
-    pub fn is_live(&self) -> bool {
+    pub(crate) fn is_live(&self) -> bool {
         matches!(self, Self::LivePool(_) | Self::LiveTrack(..) | Self::ItemStat(_))
     }
 }

@@ -10,7 +10,7 @@ use super::{Either, Keyed, Ref, Round, StepTable, named, required};
 use crate::checks::{Kind, Mechanic};
 
 /// The keys that [`Common`] reads. An override may replace none of them.
-pub const COMMON_KEYS: [&str; 9] = [
+pub(crate) const COMMON_KEYS: [&str; 9] = [
     "kind",
     "abilityModifier",
     "proficiency",
@@ -102,7 +102,7 @@ pub struct Common {
 }
 
 impl Common {
-    pub fn overrides(&self) -> &[Override] {
+    pub(crate) fn overrides(&self) -> &[Override] {
         self.overrides.as_deref().unwrap_or_default()
     }
 }

@@ -208,16 +208,16 @@ pub struct Item {
 }
 
 impl Item {
-    pub fn matches_any(&self, filters: &[ItemFilter]) -> bool {
+    pub(crate) fn matches_any(&self, filters: &[ItemFilter]) -> bool {
         filters.iter().any(|filter| filter.matches(self))
     }
 
-    pub fn is_cursed(&self) -> bool {
+    pub(crate) fn is_cursed(&self) -> bool {
         self.binds.as_ref().is_some_and(|binds| binds.cursed)
     }
 
     /// No honest seller offers a cursed item or a fake.
-    pub fn is_suspect(&self) -> bool {
+    pub(crate) fn is_suspect(&self) -> bool {
         self.is_cursed() || self.passes_for.is_some()
     }
 

@@ -129,7 +129,7 @@ pub struct CoinRemoval {
 }
 
 impl CoinRemoval {
-    pub fn removes_family(&self, id: &str) -> bool {
+    pub(crate) fn removes_family(&self, id: &str) -> bool {
         self.remove_families.iter().flatten().any(|removed| removed == id)
     }
 }

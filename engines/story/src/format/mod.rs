@@ -17,7 +17,6 @@ use loremesh_diagnostics::schema::Schemas;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use loremesh_tags::DeedKind;
 pub use action::{Action, Deed, Gift, Items, SeasonChange, SheetChange, Switch, Verb};
 pub use condition::{Comparison, Condition, Presence, SizeTest};
 pub use cutscene::{Cutscene, Expression, PLAYER, Page, Scene};
@@ -28,6 +27,7 @@ pub use land::{
     Against, Bonus, Exposure, Felled, HeldGround, Owing, Release, Save, Season, SeasonHold,
     TrackMark, TrackMove,
 };
+pub use loremesh_tags::DeedKind;
 pub use needs::Need;
 pub use people::{Companion, CompanionSheet, LevelBuild, Lore, PeopleFile, Profile};
 

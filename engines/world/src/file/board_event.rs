@@ -7,7 +7,7 @@ use super::grid::Cell;
 use crate::clock::Season;
 
 /// No event plays after this round.
-pub const LAST_ROUND: u32 = 100;
+pub(crate) const LAST_ROUND: u32 = 100;
 
 /// Keys that need a fighter's position (`light`, `obscured`, `push`, `drift`) are left unread.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -25,7 +25,7 @@ pub struct BoardEvent {
 
 impl BoardEvent {
     /// How many times it has played before `round`, if it plays in that round.
-    pub fn count_in(&self, round: u32) -> Option<u32> {
+    pub(crate) fn count_in(&self, round: u32) -> Option<u32> {
         let (since, every) = (round.checked_sub(self.from.unwrap_or(1))?, self.every.unwrap_or(1));
         let is_due = since.checked_rem(every)? == 0 && round <= self.until.unwrap_or(LAST_ROUND);
         is_due.then(|| since / every)

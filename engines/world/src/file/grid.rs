@@ -23,7 +23,7 @@ impl Cell {
     }
 
     /// How many four-way steps `other` is away, over open ground.
-    pub fn steps_to(self, other: Self) -> u32 {
+    pub(crate) fn steps_to(self, other: Self) -> u32 {
         self.x.abs_diff(other.x).saturating_add(self.y.abs_diff(other.y))
     }
 }
@@ -63,7 +63,7 @@ impl Grid {
     }
 
     /// What is wrong with the length of `ground`, if anything.
-    pub fn length_fault(self, ground: &str) -> Option<String> {
+    pub(crate) fn length_fault(self, ground: &str) -> Option<String> {
         let (found, Self { width, height }) = (ground.chars().count(), self);
         (found != self.area()).then(|| {
             format!("has {found} characters, and {width} by {height} cells need {}", self.area())
@@ -71,7 +71,7 @@ impl Grid {
     }
 
     /// The first `standable` cell that four-way steps cannot reach from `start`.
-    pub fn first_cut_off(
+    pub(crate) fn first_cut_off(
         self,
         start: Cell,
         standable: impl Fn(Cell) -> bool,

@@ -58,7 +58,7 @@ impl HandMap {
         Grid { width: self.width, height: self.height }
     }
 
-    pub fn is_floor(&self, cell: Cell) -> bool {
+    pub(crate) fn is_floor(&self, cell: Cell) -> bool {
         self.grid().at(&self.ground, cell) == Some(b'.')
     }
 

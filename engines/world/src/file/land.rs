@@ -130,12 +130,12 @@ impl Land {
     }
 
     /// The id of the terrain at `cell`.
-    pub fn terrain_at(&self, cell: Cell) -> Option<&str> {
+    pub(crate) fn terrain_at(&self, cell: Cell) -> Option<&str> {
         self.terrain_of(self.grid().at(&self.ground, cell)?.into())
     }
 
     /// The id of the terrain that a character of a ground stands for.
-    pub fn terrain_of(&self, character: char) -> Option<&str> {
+    pub(crate) fn terrain_of(&self, character: char) -> Option<&str> {
         self.terrain.get(character.to_digit(36)? as usize).map(String::as_str)
     }
 

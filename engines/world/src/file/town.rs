@@ -112,14 +112,14 @@ impl Lot {
         self.overlaps(&Self { x, y, w: 1, h: 1, ..*self })
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         let starts_before_end =
             |a: &Self, b: &Self| a.x < b.x.saturating_add(b.w) && a.y < b.y.saturating_add(b.h);
         starts_before_end(self, other) && starts_before_end(other, self)
     }
 
     /// Whether either stands on the other, or on the other's door.
-    pub fn crowds(&self, other: &Self) -> bool {
+    pub(crate) fn crowds(&self, other: &Self) -> bool {
         self.overlaps(other) || self.covers(other.door) || other.covers(self.door)
     }
 

@@ -52,7 +52,7 @@ pub enum DoorSide {
 
 impl TownEdit {
     /// Whether it uses anything that came with version 3 of the edits.
-    pub fn needs_version_3(&self) -> bool {
+    pub(crate) fn needs_version_3(&self) -> bool {
         !self.place.is_empty()
             || self.deco.as_ref().is_some_and(|deco| !deco.is_empty())
             || self.ground.as_ref().is_some_and(|it| it.contains(['f', 'p', '~', 'b', 'h']))

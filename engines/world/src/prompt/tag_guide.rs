@@ -57,7 +57,8 @@ pub fn world_tags(world: &World) -> String {
     let group_kinds: Vec<_> = world.kit().group_kinds.iter().map(|kind| name(&kind.id)).collect();
     let is_on = |kind: &&str| kind.parse().is_ok_and(|kind| world.allows(kind));
     let kinds: Vec<_> = ChangeKind::VARIANTS.iter().copied().filter(is_on).collect();
-    let deeds = <DeedKind as VariantArray>::VARIANTS.iter().filter(|deed| world.allows(deed.change_kind()));
+    let deeds =
+        <DeedKind as VariantArray>::VARIANTS.iter().filter(|deed| world.allows(deed.change_kind()));
     let deeds: Vec<_> = deeds.map(|deed| format!("{deed} ({})", deed.needs().join(", "))).collect();
 
     let mut guide = format!(

@@ -81,7 +81,7 @@ impl Look {
         matches!(self, Self::CaveRock | Self::CaveIce | Self::CaveCrystal | Self::CaveLava)
     }
 
-    pub fn is_station(self) -> bool {
+    pub(crate) fn is_station(self) -> bool {
         matches!(
             self,
             Self::StationCorridor | Self::StationLab | Self::StationEngine | Self::StationHydro

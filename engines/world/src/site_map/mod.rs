@@ -125,7 +125,7 @@ impl SiteMap {
     }
 
     /// The number of the area that `cell` is in, if it can be stood on.
-    pub fn area_at(&self, cell: Cell) -> Option<u8> {
+    pub(crate) fn area_at(&self, cell: Cell) -> Option<u8> {
         self.area_of.get(self.grid().index(cell)?).copied().filter(|area| *area > 0)
     }
 

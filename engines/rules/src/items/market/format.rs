@@ -79,7 +79,7 @@ named!(PriceLevel, PlaceSize, Seller);
 
 impl Market {
     /// The level of a purchase that names none, and of every sale.
-    pub fn default_level(&self) -> Option<&PriceLevel> {
+    pub(crate) fn default_level(&self) -> Option<&PriceLevel> {
         self.prices.iter().find(|level| level.default)
     }
 
