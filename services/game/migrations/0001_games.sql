@@ -29,6 +29,7 @@ CREATE TABLE entries (
     previous_turn BIGINT NOT NULL,
     latest_turn   BIGINT NOT NULL,
     latest_reply  BIGINT NOT NULL,
+    -- Each is the hash of a row of `states`, and then any patch on that.
     story_state   BYTEA  NOT NULL,
     world_state   BYTEA  NOT NULL,
     rules_state   BYTEA  NOT NULL,
@@ -71,6 +72,8 @@ CREATE TABLE drafts (
     tenant     TEXT   NOT NULL,
     game       TEXT   NOT NULL,
     token      TEXT   NOT NULL,
+    -- The entry that it follows.
+    parent     BIGINT NOT NULL,
     expires_at BIGINT NOT NULL,
     content    BYTEA  NOT NULL,
     PRIMARY KEY (tenant, game, token),

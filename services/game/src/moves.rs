@@ -5,20 +5,20 @@ use loremesh_runtime::Result;
 use prost::Message;
 
 use crate::Games;
-use crate::store::{Change, Entry, GameRow, NewEntry, Once, Position};
+use crate::store::{Bases, Change, Entry, GameRow, NewEntry, Once, Position};
 
 /// A game whose head has moved, and the entry there.
 pub(crate) struct Moved {
     pub game: GameRow,
     pub entry: Entry,
-    /// The hashes of its parent's states, if the entry is new.
-    parent_hashes: Option<[Vec<u8>; 3]>,
+    /// Those of its parent, if the entry is new.
+    bases: Option<Bases>,
 }
 
 impl Moved {
     /// To `position`'s entry, as it is stored.
     pub fn to_stored(Position { game, entry, .. }: Position) -> Self {
-        Self { game: GameRow { head: entry.id, ..game.next() }, entry, parent_hashes: None }
+        Self { game: GameRow { head: entry.id, ..game.next() }, entry, bases: None }
     }
 
     /// Nowhere: the head stays, and `game` has been edited.
@@ -31,7 +31,7 @@ impl Moved {
         let lineage = parent.child_lineage();
         let game = parent.game.with_new_head();
         let entry = Entry { id: game.head, lineage, states, carry };
-        Self { game, entry, parent_hashes: Some(parent.stored_hashes) }
+        Self { game, entry, bases: Some(parent.bases) }
     }
 
     /// To a new entry that holds `position`'s as it now stands in memory. The seed is kept, so
@@ -42,8 +42,8 @@ impl Moved {
     }
 
     pub fn change(&self) -> Change<'_> {
-        let new = |stored_hashes| NewEntry { entry: &self.entry, turn: None, stored_hashes };
-        let entry = self.parent_hashes.as_ref().map(|hashes| new(hashes.as_slice()));
+        let new = |bases| NewEntry { entry: &self.entry, turn: None, bases };
+        let entry = self.bases.as_ref().map(new);
         Change { game: &self.game, entry, token: None }
     }
 }

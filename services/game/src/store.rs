@@ -12,6 +12,7 @@ mod party_edits;
 mod receipts;
 mod revisions;
 mod said;
+mod states;
 mod sweep;
 mod writes;
 
@@ -23,12 +24,13 @@ use loremesh_runtime::{Error, Result, tenant};
 use loremesh_store::{Db, Notices, Schema, Statement, sql};
 
 pub(crate) use self::drafts::NewDraft;
-pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY, state_hash};
+pub(crate) use self::entries::{Entry, Position, ROOT_ENTRY};
 pub(crate) use self::games::{Change, GameRow, NewEntry};
 pub(crate) use self::history::TurnRow;
 pub(crate) use self::import::Import;
 pub(crate) use self::receipts::Once;
 pub(crate) use self::revisions::Pulse;
+pub(crate) use self::states::{Bases, state_hash};
 use self::writes::{Refusal, Writes};
 
 /// The game service's tables.

@@ -84,13 +84,14 @@ impl SampleGame {
     }
 }
 
-/// About 1.5 KB, with a tag for each evaluator, so that no step of the route is skipped and all
-/// three states change.
+/// About 1.5 KB, with a tag for each evaluator, so that no step of the route is skipped and each
+/// state becomes one that it has never been.
 pub fn reply(turn: usize) -> String {
     let (place, chill) = if turn.is_multiple_of(2) { ("Pennyford", 1) } else { ("Candlewick", -1) };
     let prose = PROSE.repeat(7);
     format!(
         "{prose}[skill_check: skill=\"Wayfind\" dc=\"12\"] [place: name=\"{place}\"] {prose}\
-         [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [story: flag=\"kindness\" add=\"{chill}\"]"
+         [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [inventory: action=\"add\" item=\"penny\"] \
+         [story: flag=\"kindness\" add=\"{chill}\"]"
     )
 }

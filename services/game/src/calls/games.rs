@@ -8,7 +8,7 @@ use loremesh_runtime::{Page, Result};
 
 use super::check_name;
 use crate::Games;
-use crate::store::{Entry, GameKey, GameRow, NewEntry, Once, Position, ROOT_ENTRY};
+use crate::store::{Bases, Entry, GameKey, GameRow, NewEntry, Once, Position, ROOT_ENTRY};
 use crate::turn::introduce;
 
 impl Games {
@@ -28,7 +28,7 @@ impl Games {
             let intro = intro.as_ref().map(|(entry, turn)| NewEntry {
                 entry,
                 turn: Some(turn),
-                stored_hashes: &[],
+                bases: Bases::NONE,
             });
             self.store.create(&game, &root, intro, &once, &response).await?;
             Ok(response)

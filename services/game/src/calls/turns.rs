@@ -162,10 +162,9 @@ impl Games {
         Commit { key, token, reply, once }: Commit<'_>,
         receipt: TurnPlayed,
     ) -> Result<(TurnPlayed, StoredTurn)> {
-        let (game, mut draft) = self.store.draft(key, token).await?;
+        let (game, draft, bases) = self.store.draft(key, token).await?;
         let (mut lineage, swipe) = (draft.lineage.unwrap_or_default(), draft.swipe);
         let said_through = draft.said_through;
-        let stored_hashes = std::mem::take(&mut draft.stored_hashes);
         let Closed { states, carry, turn, story, world } =
             Route::close(&self.evaluators, &game, draft, reply).await?;
 
@@ -187,8 +186,7 @@ impl Games {
             game: Some(view(&game, &entry, story, world)),
             ..receipt
         };
-        let entry =
-            Some(NewEntry { entry: &entry, turn: Some(&turn), stored_hashes: &stored_hashes });
+        let entry = Some(NewEntry { entry: &entry, turn: Some(&turn), bases: &bases });
         let change = Change { game: &game, entry, token: Some(token) };
         self.store.apply_turn(change, said_through, once, &receipt).await?;
         Ok((receipt, turn))

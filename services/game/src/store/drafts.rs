@@ -8,6 +8,7 @@ use loremesh_runtime::{Error, Result};
 use loremesh_store::{Statement, Transaction};
 use prost::Message;
 
+use super::states::{Bases, bases_of_e};
 use super::writes::changed;
 use super::{GameKey, GameRow, Once, Refusal, Store, Writes, now};
 
@@ -29,11 +30,12 @@ impl Store {
     ) -> Result<()> {
         let (now, expires_at) = (now().as_millis(), new.expires_at.as_millis());
         let insert = key.sql(
-            "INSERT INTO drafts (tenant, game, token, expires_at, content)
-             SELECT tenant, id, $3, $4, $5 FROM games
+            "INSERT INTO drafts (tenant, game, token, expires_at, content, parent)
+             SELECT tenant, id, $3, $4, $5, $7 FROM games
              WHERE tenant = $1 AND id = $2 AND (held_until <= $6 OR held_by = $3)",
         );
         let insert = insert.text(new.token).int(expires_at).message(new.draft).int(now);
+        let insert = insert.int(new.draft.lineage.unwrap_or_default().parent);
         let mut writes = Writes::default();
         if new.exclusive {
             let hold = key.sql(
@@ -52,13 +54,15 @@ impl Store {
         }
     }
 
-    /// A draft that can still be committed, and its game.
-    pub async fn draft(&self, key: &GameKey, token: &str) -> Result<(GameRow, Draft)> {
-        let read = key.sql(
-            "SELECT g.name, g.revision, g.head, g.setup, g.world_digest, g.story_digest, d.expires_at, d.content
+    /// A draft that can still be committed, its game, and the bases of the entry that it follows.
+    pub async fn draft(&self, key: &GameKey, token: &str) -> Result<(GameRow, Draft, Bases)> {
+        let read = key.sql(concat!(
+            "SELECT g.name, g.revision, g.head, g.setup, g.world_digest, g.story_digest, d.expires_at, d.content,
+             ", bases_of_e!(), "
              FROM games g LEFT JOIN drafts d ON d.tenant = $1 AND d.game = $2 AND d.token = $3
+             LEFT JOIN entries e ON e.tenant = $1 AND e.game = $2 AND e.id = d.parent
              WHERE g.tenant = $1 AND g.id = $2",
-        );
+        ));
         let row = self.db.look_up(read.text(token)).await?.pop().ok_or_else(|| key.unknown())?;
         let (game, draft) = (GameRow::read(key, &row)?, row.message::<Draft>("content")?);
         match row.int::<u128>("expires_at")? {
@@ -68,7 +72,7 @@ impl Store {
                 Code::TurnExpired,
                 "the turn's draft has expired; begin the turn again",
             )),
-            _ => Ok((game, draft)),
+            _ => Ok((game, draft, Bases::read(&row)?)),
         }
     }
 

@@ -1,18 +1,16 @@
-//! The entries of a game's tree, and the states that they name by hash.
+//! The entries of a game's tree.
 
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::{ArchivedEntry, Carry, Lineage, Played, States, played};
 use loremesh_runtime::{Error, Result};
 use loremesh_store::{Row, Statement};
 use prost::Message;
-use sha2::{Digest, Sha256};
 
+use super::states::{Bases, bases_of_e};
 use super::{GameKey, GameRow, NewEntry, Refusal, Store, Writes};
 
 /// The id of the entry that a game starts with.
 pub(crate) const ROOT_ENTRY: u64 = 1;
-/// A hash has only to tell the states of one game apart.
-const HASH_BYTES: usize = 16;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
@@ -26,8 +24,7 @@ pub(crate) struct Entry {
 pub(crate) struct Position {
     pub game: GameRow,
     pub entry: Entry,
-    /// The hashes of the entry's states as they are stored.
-    pub stored_hashes: [Vec<u8>; 3],
+    pub bases: Bases,
     /// How many entries follow this one directly.
     pub children: u32,
     /// How many of those are turns.
@@ -55,15 +52,6 @@ impl Position {
     }
 }
 
-/// The names of the story's, the world's and the rules' state.
-fn hashes(states: &States) -> [Vec<u8>; 3] {
-    contents(states).map(state_hash)
-}
-
-pub(crate) fn state_hash(state: &[u8]) -> Vec<u8> {
-    Sha256::digest(state).into_iter().take(HASH_BYTES).collect()
-}
-
 pub(super) fn lineage(row: &Row) -> Result<Lineage> {
     Ok(Lineage {
         parent: row.int("parent")?,
@@ -74,10 +62,6 @@ pub(super) fn lineage(row: &Row) -> Result<Lineage> {
     })
 }
 
-fn contents(states: &States) -> [&[u8]; 3] {
-    [&states.story, &states.world, &states.rules]
-}
-
 impl Store {
     /// A game at its head.
     pub async fn head(&self, key: &GameKey) -> Result<Position> {
@@ -86,13 +70,10 @@ impl Store {
 
     /// A game at the entry `id`, or at its head if that is 0.
     pub async fn position(&self, key: &GameKey, id: u64) -> Result<Position> {
-        let read = key.sql(
+        let read = key.sql(concat!(
             "SELECT g.name, g.revision, g.head, g.setup, g.world_digest, g.story_digest,
                     e.id, e.parent, e.turn_count, e.previous_turn, e.latest_turn, e.latest_reply, e.carry,
-                    e.story_state, e.world_state, e.rules_state,
-                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.story_state) AS story,
-                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.world_state) AS world,
-                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.rules_state) AS rules,
+             ", bases_of_e!(), ",
                     (SELECT count(*) FROM entries WHERE tenant = $1 AND game = $2 AND parent = e.id) AS children,
                     (SELECT count(*) FROM entries
                      WHERE tenant = $1 AND game = $2 AND parent = e.id AND latest_turn = id) AS swipes
@@ -100,28 +81,18 @@ impl Store {
              LEFT JOIN entries e ON e.tenant = $1 AND e.game = $2 AND e.id = COALESCE(NULLIF($3, 0),
                  (SELECT head FROM games WHERE tenant = $1 AND id = $2))
              WHERE g.tenant = $1 AND g.id = $2 AND g.head > 0",
-        );
+        ));
         let row = self.db.look_up(read.int(id)).await?.pop().ok_or_else(|| key.unknown())?;
-        let entry = Entry {
-            id: row.int("id")?,
-            lineage: lineage(&row)?,
-            states: States {
-                story: row.bytes("story")?,
-                world: row.bytes("world")?,
-                rules: row.bytes("rules")?,
-            },
-            carry: row.message("carry")?,
-        };
-        if entry.id == 0 {
+        let found = row.int("id")?;
+        if found == 0 {
             return Err(Error::new(Code::UnknownEntry, format!("the game has no entry {id}")));
         }
-        let game = GameRow::read(key, &row)?;
-        let stored_hashes =
-            [row.bytes("story_state")?, row.bytes("world_state")?, row.bytes("rules_state")?];
+        let bases = Bases::read(&row)?;
+        let (states, carry) = (bases.states(&row)?, row.message("carry")?);
         Ok(Position {
-            game,
-            entry,
-            stored_hashes,
+            game: GameRow::read(key, &row)?,
+            entry: Entry { id: found, lineage: lineage(&row)?, states, carry },
+            bases,
             children: row.int("children")?,
             swipes: row.int("swipes")?,
         })
@@ -130,27 +101,14 @@ impl Store {
 
 pub(super) fn insert(writes: &mut Writes, key: &GameKey, new: &NewEntry<'_>) {
     let Entry { id, lineage, states, carry } = new.entry;
-    let hashes = hashes(states);
-    for (hash, content) in hashes.iter().zip(contents(states)) {
-        if !new.stored_hashes.contains(hash) {
-            writes.write(insert_state(key, hash, content));
-        }
-    }
     let row = ArchivedEntry {
         id: *id,
         lineage: Some(*lineage),
-        state_hashes: hashes.into(),
+        state_hashes: new.bases.hold(states, key, writes),
         carry: carry.encode_to_vec(),
         turn: new.turn.map(Message::encode_to_vec).unwrap_or_default(),
     };
     writes.write(insert_row(key, &row));
-}
-
-pub(super) fn insert_state(key: &GameKey, hash: &[u8], state: &[u8]) -> Statement {
-    let insert = key.sql(
-        "INSERT INTO states (tenant, game, hash, content) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-    );
-    insert.bytes(hash).bytes(state)
 }
 
 pub(super) fn insert_row(key: &GameKey, entry: &ArchivedEntry) -> Statement {
@@ -186,9 +144,9 @@ pub(super) fn copy_line(writes: &mut Writes, source: &GameKey, branch: &GameRow,
         "INSERT INTO states (tenant, game, hash, content)
          SELECT tenant, $3, hash, content FROM states
          WHERE tenant = $1 AND game = $2 AND hash IN (
-             SELECT story_state FROM entries WHERE tenant = $1 AND game = $3
-             UNION SELECT world_state FROM entries WHERE tenant = $1 AND game = $3
-             UNION SELECT rules_state FROM entries WHERE tenant = $1 AND game = $3
+             SELECT substr(story_state, 1, 16) FROM entries WHERE tenant = $1 AND game = $3
+             UNION SELECT substr(world_state, 1, 16) FROM entries WHERE tenant = $1 AND game = $3
+             UNION SELECT substr(rules_state, 1, 16) FROM entries WHERE tenant = $1 AND game = $3
          )",
     );
     writes.write(entries.text(&branch.key.id).int(last));

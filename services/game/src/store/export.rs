@@ -6,11 +6,12 @@
 use std::collections::HashSet;
 
 use futures_util::stream::{self, Stream, TryStreamExt};
-use loremesh_proto::game::v1::{ArchivedEntry, ArchivedGame};
+use loremesh_proto::game::v1::{ArchivedEntry, ArchivedGame, States};
 use loremesh_runtime::Result;
 use loremesh_runtime::limits::PAGE_ROWS;
 
 use super::entries::lineage;
+use super::states::{Bases, bases_of_e, state_hash};
 use super::{GameRow, Store};
 use crate::archive::Record;
 
@@ -63,23 +64,22 @@ impl Export {
     }
 
     async fn entries(&mut self, after: u64) -> Result<(Vec<Record>, Next)> {
-        let read = self.game.key.sql(
+        let read =
+            self.game.key.sql(concat!(
             "SELECT id, parent, turn_count, previous_turn, latest_turn, latest_reply, carry, turn,
-                    story_state, world_state, rules_state,
-                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.story_state) AS story,
-                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.world_state) AS world,
-                    (SELECT content FROM states WHERE tenant = $1 AND game = $2 AND hash = e.rules_state) AS rules
+             ", bases_of_e!(), "
              FROM entries e WHERE tenant = $1 AND game = $2 AND id > $3 AND id <= $4
              ORDER BY id LIMIT $5",
-        );
+        ));
         let read = read.int(after).int(self.game.revision).int(ENTRIES_AT_ONCE);
         let (mut records, mut next) = (Vec::new(), Next::PartyEdits);
         for row in self.store.db.rows(read).await? {
             let mut state_hashes = Vec::new();
-            for evaluator in ["story", "world", "rules"] {
-                let hash = row.bytes(&format!("{evaluator}_state"))?;
+            let States { story, world, rules } = Bases::read(&row)?.states(&row)?;
+            for state in [story, world, rules] {
+                let hash = state_hash(&state);
                 if self.states_given.insert(hash.clone()) {
-                    records.push(Record::State(row.bytes(evaluator)?));
+                    records.push(Record::State(state));
                 }
                 state_hashes.push(hash);
             }

@@ -9,7 +9,8 @@ use loremesh_store::Row;
 use prost::Message;
 
 use super::{
-    Entry, GameKey, Once, Refusal, Store, Writes, drafts, entries, now, party_edits, revisions,
+    Bases, Entry, GameKey, Once, Refusal, Store, Writes, drafts, entries, now, party_edits,
+    revisions,
 };
 
 #[derive(Debug, Clone)]
@@ -93,8 +94,8 @@ impl Change<'_> {
 pub(crate) struct NewEntry<'a> {
     pub entry: &'a Entry,
     pub turn: Option<&'a StoredTurn>,
-    /// Hashes of states that are known to be stored.
-    pub stored_hashes: &'a [Vec<u8>],
+    /// Those of its parent.
+    pub bases: &'a Bases,
 }
 
 impl Store {
@@ -108,7 +109,7 @@ impl Store {
     ) -> Result<()> {
         let mut writes = Writes::default();
         insert(&mut writes, game);
-        let root = NewEntry { entry: root, turn: None, stored_hashes: &[] };
+        let root = NewEntry { entry: root, turn: None, bases: Bases::NONE };
         for entry in [root].into_iter().chain(intro) {
             entries::insert(&mut writes, &game.key, &entry);
         }

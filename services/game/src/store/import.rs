@@ -11,7 +11,9 @@ use loremesh_proto::game::v1::{ArchivedEntry, Carry, States};
 use loremesh_runtime::{Error, Result};
 use prost::Message;
 
-use super::{Entry, GameKey, GameRow, Once, Refusal, Store, Writes, entries, now, party_edits};
+use super::{
+    Entry, GameKey, GameRow, Once, Refusal, Store, Writes, entries, now, party_edits, states,
+};
 use crate::archive::Record;
 
 /// Longer than an import's deadline.
@@ -143,9 +145,7 @@ impl Import {
         self.waiting_bytes = 0;
         for record in std::mem::take(&mut self.waiting) {
             let statement = match &record {
-                Record::State(state) => {
-                    entries::insert_state(key, &entries::state_hash(state), state)
-                }
+                Record::State(state) => states::insert(key, &states::state_hash(state), state),
                 Record::Entry(entry) => entries::insert_row(key, entry),
                 Record::PartyEdit(edit) => {
                     self.party_edits += 1;

@@ -8,7 +8,7 @@ use super::*;
 
 on_both_databases!(
     only_one_of_many_racing_changes_wins,
-    a_state_is_stored_once,
+    a_state_is_stored_whole_only_when_it_has_changed_much_and_then_once,
     the_tree_is_walked_along_one_line,
     a_branch_outlives_its_source,
     another_tenant_sees_nothing,
@@ -65,7 +65,7 @@ async fn add_turn(
         carry: parent.child_carry(),
     };
     let turn = StoredTurn { action: text.into(), ..StoredTurn::default() };
-    let entry = Some(NewEntry { entry: &entry, turn: Some(&turn), stored_hashes: &[] });
+    let entry = Some(NewEntry { entry: &entry, turn: Some(&turn), bases: &parent.bases });
     store.apply(Change { game: &game, entry, token }, once, &text.to_owned()).await?;
     Ok(text.to_owned())
 }
@@ -121,13 +121,20 @@ async fn only_one_of_many_racing_changes_wins(location: &Location) {
     assert_eq!(count(&store, "SELECT count(*) AS n FROM entries").await, 2);
 }
 
-async fn a_state_is_stored_once(location: &Location) {
+async fn a_state_is_stored_whole_only_when_it_has_changed_much_and_then_once(location: &Location) {
     let (store, key) = new_game(location).await;
-    for text in ["day 2", "day 1", "day 2"] {
-        play(&store, &key, 0, text).await.unwrap();
+    let long = || (0..40).map(|_| uuid::Uuid::new_v4().to_string()).collect::<String>();
+    let (one, other) = (long(), long());
+    let texts = ["day 2".into(), one.clone(), format!("{one}!"), other, one];
+    let mut entries = Vec::new();
+    for (text, whole) in texts.iter().zip([3, 4, 4, 5, 5]) {
+        entries.push(play(&store, &key, 0, text).await.unwrap());
+        assert_eq!(count(&store, "SELECT count(*) AS n FROM states").await, whole);
     }
-    assert_eq!(count(&store, "SELECT count(*) AS n FROM states").await, 4);
-    assert_eq!(store.head(&key).await.unwrap().entry.states.rules, b"party");
+    for (id, text) in entries.into_iter().zip(texts) {
+        let states = States { story: vec![], world: text.into(), rules: b"party".into() };
+        assert_eq!(store.position(&key, id).await.unwrap().entry.states, states);
+    }
 }
 
 async fn the_tree_is_walked_along_one_line(location: &Location) {
@@ -163,7 +170,7 @@ async fn a_branch_outlives_its_source(location: &Location) {
 
     assert_eq!(store.head(&branch.key).await.unwrap().entry.states.world, b"1");
     assert_eq!(count(&store, "SELECT count(*) AS n FROM entries").await, 2);
-    assert_eq!(count(&store, "SELECT count(*) AS n FROM states").await, 4);
+    assert_eq!(count(&store, "SELECT count(*) AS n FROM states").await, 3);
     assert_eq!(count(&store, "SELECT count(*) AS n FROM checkpoints").await, 0);
     let orphan = GameRow { key: fresh_key("ours").await, ..branch };
     assert_eq!(

@@ -24,7 +24,6 @@ pub(super) fn retell(parent: &Position, lineage: Lineage, intro: StoredTurn) -> 
         lineage: Some(lineage),
         swipe: parent.swipes,
         states: Some(parent.entry.states.clone()),
-        stored_hashes: parent.stored_hashes.to_vec(),
         carry: Some(parent.child_carry()),
         turn: Some(intro),
         ..Draft::default()

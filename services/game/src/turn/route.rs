@@ -121,7 +121,6 @@ impl<'a> Route<'a> {
             lineage: Some(lineage),
             swipe: parent.swipes,
             states: Some(route.states),
-            stored_hashes: parent.stored_hashes.to_vec(),
             carry: Some(route.carry),
             opening_party,
             story: story.view,
