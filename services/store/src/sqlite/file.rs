@@ -56,7 +56,9 @@ fn length(file: &Path) -> Option<u64> {
 fn create(folder: &Path, file: &Path) -> Result<(), StoreError> {
     let new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
     let new = new.map_err(StoreError::Unwritable)?.into_temp_path();
-    let begun = connect(&new).and_then(|it| it.execute_batch("PRAGMA journal_mode = WAL"));
+    // A turn's row would have a page of the usual 4 KiB to itself, and leave much of it empty.
+    let lasting = "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL";
+    let begun = connect(&new).and_then(|it| it.execute_batch(lasting));
     begun.map_err(|cause| StoreError::sqlite(file, cause))?;
     match new.persist_noclobber(file) {
         Err(refused) if refused.error.kind() != ErrorKind::AlreadyExists => {
