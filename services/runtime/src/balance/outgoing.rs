@@ -7,6 +7,7 @@ use http::uri::PathAndQuery;
 use http::{Request, Uri, Version};
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use loremesh_diagnostics::Code;
+use loremesh_proto::game::v1::BeginTurnRequest;
 use prost::Message;
 use prost_reflect::{DynamicMessage, Value};
 use tonic::body::Body;
@@ -43,7 +44,7 @@ impl Outgoing {
             Some(rpc) if rpc.method.is_client_streaming() => (Content::Stream(Some(body)), false),
             _ => {
                 let whole = collect(body, Allowance::of(head.uri.path())).await?;
-                match rpc.filter(|rpc| !rpc.is_idempotent).map(|rpc| with_request_id(rpc, &whole)) {
+                match rpc.filter(|rpc| !is_harmless_twice(rpc, &whole)).map(|rpc| with_request_id(rpc, &whole)) {
                     None => (Content::Whole(whole), true),
                     Some(None) => (Content::Whole(whole), false),
                     Some(Some(named)) => (Content::Whole(named), true),
@@ -87,6 +88,19 @@ async fn collect(body: Body, allowance: Allowance) -> Result<Bytes> {
         Err(error) => {
             Err(Error::new(Code::MalformedRequest, format!("the body was cut off: {error}")))
         }
+    }
+}
+
+/// A turn's two calls get no request id, for the receipts of those would be most of what it stores.
+fn is_harmless_twice(rpc: &Rpc, body: &Bytes) -> bool {
+    match rpc.name() {
+        // A second draft only expires, unless it holds the game.
+        "loremesh.game.v1.GameService/BeginTurn" => only_message(body)
+            .and_then(|message| BeginTurnRequest::decode(message).ok())
+            .is_some_and(|request| !request.exclusive),
+        // Its token is as good as an id.
+        "loremesh.game.v1.GameService/CommitTurn" => true,
+        _ => rpc.is_idempotent,
     }
 }
 

@@ -135,6 +135,21 @@ async fn a_change_is_repeated_under_one_request_id() {
     }
 }
 
+#[tokio::test]
+async fn a_begin_is_repeated_and_needs_a_request_id_only_if_it_holds_the_game() {
+    use loremesh_proto::game::v1::BeginTurnRequest;
+    let fleet = Fleet::default();
+    fleet.add(false).await;
+    for exclusive in [false, true] {
+        let begin = BeginTurnRequest { exclusive, ..BeginTurnRequest::default() };
+        GameServiceClient::new(fleet.peer()).begin_turn(begin).await.unwrap_err();
+        let sent = |body| BeginTurnRequest::decode(connect::only_message(body).unwrap()).unwrap();
+        let seen = fleet.take_seen();
+        let named: Vec<_> = seen.iter().map(|(_, it)| !sent(it).request_id.is_empty()).collect();
+        assert_eq!(named, [exclusive; 1 + MOST_REPEATS]);
+    }
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_name_with_no_address_fails_soon() {
     let start = Instant::now();
