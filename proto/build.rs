@@ -6,12 +6,11 @@ use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=loremesh");
-    let mut compiler = protox::Compiler::new(["."])?;
-    compiler.include_source_info(true).include_imports(true);
-    compiler.open_files(protos_under(Path::new("loremesh"))?)?;
+    let (compiler, bare) = (compile(true)?, compile(false)?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
     // Encoded by protox, because prost would drop the options that state each call's role.
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+    fs::write(out.join("bare_descriptors.bin"), bare.encode_file_descriptor_set())?;
 
     let grpc = env::var_os("CARGO_FEATURE_GRPC").is_some();
     tonic_prost_build::configure()
@@ -26,6 +25,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         .emit_rerun_if_changed(false)
         .compile_fds(compiler.file_descriptor_set())?;
     Ok(())
+}
+
+fn compile(with_comments: bool) -> Result<protox::Compiler, Box<dyn Error>> {
+    let mut compiler = protox::Compiler::new(["."])?;
+    compiler.include_source_info(with_comments).include_imports(true);
+    compiler.open_files(protos_under(Path::new("loremesh"))?)?;
+    Ok(compiler)
 }
 
 fn protos_under(folder: &Path) -> io::Result<Vec<PathBuf>> {

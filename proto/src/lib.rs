@@ -12,6 +12,9 @@ mod story_view;
 
 /// Every file of the API as an encoded `FileDescriptorSet`, comments included.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+/// The same without comments and positions, which take megabytes once they are decoded.
+pub const BARE_DESCRIPTORS: &[u8] =
+    include_bytes!(concat!(env!("OUT_DIR"), "/bare_descriptors.bin"));
 
 macro_rules! packages {
     ($($name:ident),*) => {$(

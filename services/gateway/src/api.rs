@@ -1,13 +1,19 @@
 //! The public part of the API, read from the protos.
 
+use std::sync::{Arc, LazyLock};
+
 use anyhow::Context;
 use axum::Router;
+use axum::extract::Request;
+use axum::response::IntoResponse;
+use axum::routing::any;
 use loremesh_diagnostics::{Code, did_you_mean};
 use loremesh_proto::DESCRIPTORS;
-use loremesh_runtime::{Error, Peer, Result, api};
+use loremesh_runtime::{Error, Peer, Protocol, Result, api};
 use prost_reflect::{DescriptorPool, MethodDescriptor, ServiceDescriptor};
 use tonic::service::Routes;
 use tonic_health::pb as health;
+use tower::ServiceExt;
 
 use crate::Peers;
 use crate::relay::Relay;
@@ -54,17 +60,28 @@ pub(crate) fn health(node: Router) -> anyhow::Result<Relay> {
     Ok(Relay { peer: Peer::local(node), method: method.context("the health check")?, player: None })
 }
 
-/// Server reflection, in both versions that clients speak, listing only the public services.
-pub(crate) fn reflection(upstreams: &[Upstream]) -> anyhow::Result<Router> {
+/// Server reflection, in both versions that clients speak, listing only the public services. It
+/// takes megabytes and few servers are ever asked, so it is made for the first who does.
+pub(crate) fn reflection(upstreams: &[Upstream]) -> Router {
+    let names: Vec<_> = upstreams.iter().map(|it| it.service.full_name().to_owned()).collect();
+    let routes = Arc::new(LazyLock::new(move || reflect(&names).map_err(Error::internal)));
+    let serve = any(async move |request: Request| match &**routes {
+        Ok(routes) => routes.clone().oneshot(request).await.into_response(),
+        Err(error) => Protocol::of(request.headers()).refuse(error.clone()),
+    });
+    Router::new()
+        .route("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", serve.clone())
+        .route("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", serve)
+}
+
+fn reflect(services: &[String]) -> Result<Router, tonic_reflection::server::Error> {
     let builder = || {
         let builder = tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(DESCRIPTORS)
             .register_encoded_file_descriptor_set(health::FILE_DESCRIPTOR_SET)
             .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
             .with_service_name(health::health_server::SERVICE_NAME);
-        upstreams.iter().fold(builder, |builder, upstream| {
-            builder.with_service_name(upstream.service.full_name())
-        })
+        services.iter().fold(builder, |builder, name| builder.with_service_name(name))
     };
     Ok(Routes::new(builder().build_v1()?)
         .add_service(builder().build_v1alpha()?)

@@ -60,7 +60,7 @@ pub async fn start(peers: Peers, reach: Reach, settings: &Settings) -> anyhow::R
     let upstreams = api::upstreams(&peers)?;
     let mut readiness = Readiness::always();
     let mut routes =
-        api::reflection(&upstreams)?.merge(story_routes::routes(&peers)).merge(web::routes());
+        api::reflection(&upstreams).merge(story_routes::routes(&peers)).merge(web::routes());
     for upstream in upstreams {
         let path = format!("/{}/{{method}}", upstream.service.full_name());
         readiness = readiness.serving(upstream.service.full_name());

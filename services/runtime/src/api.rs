@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use loremesh_proto::DESCRIPTORS;
+use loremesh_proto::BARE_DESCRIPTORS;
 use loremesh_proto::access::v1::Role;
 use prost_reflect::prost_types::method_options::IdempotencyLevel;
 use prost_reflect::{DescriptorPool, DynamicMessage, MethodDescriptor, Value};
 
 /// The build wrote the descriptors, and a test reads them.
 static POOL: LazyLock<DescriptorPool> =
-    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).unwrap_or_default());
+    LazyLock::new(|| DescriptorPool::decode(BARE_DESCRIPTORS).unwrap_or_default());
 
 static BY_PATH: LazyLock<BTreeMap<String, Rpc>> = LazyLock::new(|| {
     let methods = POOL.services().flat_map(|service| service.methods().collect::<Vec<_>>());

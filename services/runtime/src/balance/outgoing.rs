@@ -44,7 +44,10 @@ impl Outgoing {
             Some(rpc) if rpc.method.is_client_streaming() => (Content::Stream(Some(body)), false),
             _ => {
                 let whole = collect(body, Allowance::of(head.uri.path())).await?;
-                match rpc.filter(|rpc| !is_harmless_twice(rpc, &whole)).map(|rpc| with_request_id(rpc, &whole)) {
+                match rpc
+                    .filter(|rpc| !is_harmless_twice(rpc, &whole))
+                    .map(|rpc| with_request_id(rpc, &whole))
+                {
                     None => (Content::Whole(whole), true),
                     Some(None) => (Content::Whole(whole), false),
                     Some(Some(named)) => (Content::Whole(named), true),
