@@ -71,7 +71,7 @@ impl<K: Hash + Send, V: Send + Sync + 'static> Cache<K, V> {
             is_hit = false;
             let (value, stored_bytes) = load.await?;
             let value: Arc<dyn Any + Send + Sync> = Arc::new(value);
-            Result::Ok((value, u32::try_from(cached_bytes(stored_bytes)).unwrap_or(u32::MAX)))
+            Ok::<_, Error>((value, u32::try_from(cached_bytes(stored_bytes)).unwrap_or(u32::MAX)))
         };
         let found = self.shelf.try_get_with(name.0.finalize().into(), weighed).await;
         metrics::cache_lookup(type_name::<V>(), is_hit);
