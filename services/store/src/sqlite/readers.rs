@@ -52,7 +52,7 @@ impl Readers {
 
 fn read(connection: &Connection, statement: &Statement) -> rusqlite::Result<Vec<Row>> {
     let mut query = bound(connection, statement)?;
-    let columns: Arc<[String]> = query.column_names().into_iter().map(Into::into).collect();
+    let columns: Arc<[String]> = query.column_names().map(Into::into).collect();
     let rows = query.raw_query().mapped(|row| {
         let values = (0..columns.len()).map(|column| row.get(column));
         Ok(Row::of_values(columns.clone(), values.collect::<rusqlite::Result<_>>()?))
