@@ -93,3 +93,33 @@ async fn a_played_game_becomes_a_playtest_with_its_dice_and_its_walks() {
     assert_eq!(workshop.run("playtest played/other.json").exit, 1);
     assert!(workshop.run(&export).err.contains("cannot make the folder played"));
 }
+
+#[tokio::test]
+async fn party_edits_before_play_are_in_the_playtest_and_later_ones_are_warned_of() {
+    let (server, workshop) = (Server::start(), Workshop::new());
+    let game = server.create(json!({ "rulesetId": SAMPLE_RULESET })).await;
+    let export = |out: &str| {
+        let ran = workshop
+            .run(&format!("games export {} --playtest --out {out} --server {}", game.id, server.url));
+        let test = read(&workshop, &format!("{out}/game.playtest.json"));
+        assert_eq!(ran.exit, 0, "{ran:?}");
+        (ran.err, serde_json::from_str::<Value>(&test).unwrap())
+    };
+    let brawn = |score: u8| {
+        let patch = json!({ "abilities": { "brawn": score } }).to_string();
+        json!({ "edit": { "who": "Oda", "buildPatchJson": patch } })
+    };
+    let check = "[skill_check: skill=haul dc=10 who=Oda]";
+    game.call("AddMember", json!({ "member": { "name": "Oda", "bag": { "Pebble": 3 } } })).await;
+    game.call("EditMember", brawn(4)).await;
+    game.play(check).await;
+
+    let (warnings, test) = export("before");
+    assert_eq!((warnings.as_str(), &test["party"][1]["bag"]), ("", &json!({ "Pebble": 3 })));
+    let expected = test["steps"][0]["expect"]["replyHas"][0].as_str().unwrap();
+    assert!(expected.contains(r#"modifier="4""#), "{expected}");
+
+    game.call("EditMember", brawn(0)).await;
+    game.regenerate(check).await;
+    assert!(export("after").0.contains("left out 1 change"));
+}

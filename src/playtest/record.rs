@@ -1,7 +1,7 @@
 //! A played game, as a playtest and the documents that it names.
 
 use anyhow::{Context, Result};
-use loremesh_game::Line;
+use loremesh_game::{Line, LineEntry};
 use loremesh_proto::game::v1::played::Kind;
 use loremesh_proto::game::v1::{Game, Part, Played, PlayedStart, StoredTurn, part};
 use loremesh_proto::rules::v1::NewMember;
@@ -23,7 +23,7 @@ pub struct Recording {
 /// `game` is how it stands at the end of `line`.
 pub fn record(line: &Line, game: Game) -> Result<Recording> {
     let setup = line.game.setup.clone().unwrap_or_default();
-    let start = line.entries.first().and_then(|(played, _)| played.kind.as_ref());
+    let start = line.entries.first().and_then(|entry| entry.played.kind.as_ref());
     let Some(Kind::Start(PlayedStart { party, scene_map_json })) = start else {
         anyhow::bail!("the game does not record what it was created with");
     };
@@ -33,18 +33,14 @@ pub fn record(line: &Line, game: Game) -> Result<Recording> {
     for (digest, n) in ruleset.layer_files.iter().zip(1..) {
         layers.push(files.add(&format!("layer-{n}.json"), digest)?);
     }
-    let intro = line.entries.iter().filter_map(|(_, turn)| turn.as_ref()).find(|turn| turn.intro);
-
-    let (mut steps, mut left_out) = (Vec::new(), 0);
-    for (played, turn) in line.entries.iter().skip(1) {
-        let step = match turn {
-            Some(turn) if turn.intro => continue,
-            Some(turn) => Some(told(turn, left_out == 0)),
-            None => done(played),
-        };
-        left_out += usize::from(step.is_none());
-        steps.extend(step.map(|step| tidy(step, [("dice", json!(played.dice))])));
-    }
+    let (outset, play) = line.entries.split_at(outset_length(&line.entries));
+    let intro = outset.iter().find_map(|entry| entry.turn.as_ref());
+    let edited = outset.last().filter(|entry| entry.party_edits > 0);
+    let party = match edited {
+        Some(entry) => loremesh_rules_engine::as_new_members(line.rules_state(entry)?)?,
+        None => party.clone(),
+    };
+    let (mut steps, left_out) = steps(play, edited.map_or(0, |entry| entry.party_edits));
     let (ending, place) = (game.story.and_then(|it| it.ending), game.world.and_then(|it| it.place));
     steps.push(json!({ "expect": {
         "turn": game.turn_count,
@@ -70,10 +66,36 @@ pub fn record(line: &Line, game: Game) -> Result<Recording> {
                 |it| json!({ "mode": "defined", "text": written(&it.reply) }),
             ),
         ),
-        ("party", members(party, game.party.first())?),
+        ("party", members(&party, game.party.first())?),
         ("steps", steps.into()),
     ];
     Ok(Recording { test: tidy(json!({ "playtest": 1 }), keys), files: files.files, left_out })
+}
+
+/// How many entries come before any play: the creation, a written intro, and edits of the party.
+fn outset_length(entries: &[LineEntry]) -> usize {
+    let is_set_up = |(before, entry): &(&LineEntry, &LineEntry)| match &entry.turn {
+        Some(turn) => turn.intro,
+        None => entry.played.kind.is_none() && entry.party_edits > before.party_edits,
+    };
+    entries.len().min(1) + entries.iter().zip(entries.iter().skip(1)).take_while(is_set_up).count()
+}
+
+/// The steps, and how many changes they leave out. The party has had `edits` before `entries`.
+fn steps(entries: &[LineEntry], mut edits: u32) -> (Vec<Value>, usize) {
+    let (mut steps, mut left_out) = (Vec::new(), 0);
+    for LineEntry { played, turn, party_edits, .. } in entries {
+        // A turn that is told again takes in the edits since, with no entry of their own.
+        let new_edits = party_edits.saturating_sub(std::mem::replace(&mut edits, *party_edits));
+        left_out += new_edits as usize;
+        let step = match turn {
+            Some(turn) => Some(told(turn, left_out == 0)),
+            None => done(played),
+        };
+        left_out += usize::from(step.is_none() && new_edits == 0);
+        steps.extend(step.map(|step| tidy(step, [("dice", json!(played.dice))])));
+    }
+    (steps, left_out)
 }
 
 struct Files<'l> {

@@ -30,7 +30,7 @@ pub use items::describe_market;
 pub use lacks::Lack;
 pub use layers::{CheckedLayer, Choice, check_layer_file};
 pub use overlay::{CheckedOverlay, Overlay, check_overlay};
-pub use party::{absorb, compare, describe, edit_party, read_sheet};
+pub use party::{absorb, as_new_members, compare, describe, edit_party, read_sheet};
 pub use people::People;
 pub use rulebook::{CACHE_FORMAT, Rulebook};
 pub use ruleset::{

@@ -16,7 +16,7 @@ use loremesh_runtime::{Error, Result};
 use prost::Message;
 use sha2::{Digest, Sha256};
 
-pub use self::line::Line;
+pub use self::line::{Line, LineEntry};
 pub(crate) use self::tree::Tree;
 
 const MAGIC: &[u8] = b"loremesh-game\n";

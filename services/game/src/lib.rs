@@ -31,7 +31,7 @@ use loremesh_store::{Db, Location};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
 
-pub use crate::archive::Line;
+pub use crate::archive::{Line, LineEntry};
 use crate::evaluators::Evaluators;
 use crate::narrator::Narrator;
 pub use crate::store::SCHEMA;

@@ -39,7 +39,9 @@ pub async fn export(games: &mut Games, id: String, out: Option<PathBuf>) -> Resu
             "left out {changes} that a playtest has no verb for, such as a purchase or an edit"
         ));
     }
-    playtest::verify(&input).await.context("the playtest was written, and does not pass as it is")
+    playtest::verify(&input).await.context(
+        "the playtest was written, with today's story and world, and does not pass as it is",
+    )
 }
 
 fn write(path: &Path, content: &[u8]) -> Result<()> {

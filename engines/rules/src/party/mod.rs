@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use loremesh_diagnostics::{Code, Fault};
 use loremesh_proto::limits::MOST_MEMBERS;
-use loremesh_proto::rules::v1::{NewMember, State};
+use loremesh_proto::rules::v1::{MemberState, NewMember, State};
 use loremesh_proto::state;
 use loremesh_proto::turn::v1::{MarketSize, PartyFacts};
 use loremesh_text::{cut, name_key};
@@ -29,6 +29,25 @@ const STATE_FORMAT: u64 = 1;
 /// Words that pick nobody out by themselves.
 const PARTICLES: [&str; 12] =
     ["the", "and", "von", "van", "der", "den", "del", "des", "dos", "das", "bin", "ibn"];
+
+/// The members of a stored state, as a new game would be given them. What only play brings, such as
+/// a switch that is on, is left behind.
+pub fn as_new_members(stored: &[u8]) -> Result<Vec<NewMember>, Fault> {
+    let State { members, .. } = state::decode(STATE_FORMAT, stored)?;
+    let as_new = |MemberState { name, sheet, live, bag, .. }| {
+        let [sheet_json, live_json] = [sheet, live].map(|it| String::from_utf8_lossy(&it).into());
+        let mut member = NewMember { name, sheet_json, live_json, ..NewMember::default() };
+        for stack in bag {
+            if stack.equipped || stack.bound {
+                member.worn.push(stack.name.clone());
+            }
+            let count = member.bag.entry(stack.name).or_default();
+            *count = count.saturating_add(stack.count);
+        }
+        member
+    };
+    Ok(members.into_iter().map(as_new).collect())
+}
 
 pub(crate) struct Party {
     /// The player first.
