@@ -41,9 +41,11 @@ fn a_junit_report_holds_each_result_as_text() {
     let workshop = Workshop::new();
     let test = |name, turn| json!({ "playtest": 1, "name": name, "steps": [{ "reply": "So.", "expect": { "turn": turn } }] });
     workshop.write("good", test("Fine", 1)).write("bad", test("<\"R&D\">\u{1}", 2));
-    assert_eq!(workshop.run("playtest good bad missing --junit out.xml").exit, 1);
+    workshop.write("slip", json!({ "playtest": 1, "stepz": [] }));
+    assert_eq!(workshop.run("playtest good bad slip missing --junit out.xml").exit, 1);
     let report = read(&workshop, "out.xml");
-    assert!(report.contains(r#"<testsuite name="playtests" tests="3" failures="2""#), "{report}");
+    assert!(report.contains(r#"<testsuite name="playtests" tests="4" failures="3""#), "{report}");
+    assert!(report.contains("did you mean &#34;steps&#34;?"), "{report}");
     assert!(
         report.contains("name=\"&#60;&#34;R&#38;D&#34;&#62;\u{fffd}\" classname=\"bad\""),
         "{report}"

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use loremesh_diagnostics::describe;
 use loremesh_runtime::settings::HttpUrl;
 
 use crate::Outcome;
 use crate::files::Input;
 use crate::playtest::{self, Tallies, junit};
+use crate::problems::is_error;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,9 +43,12 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
     let (mut cases, mut tallies) = (Vec::new(), arguments.coverage.then(Tallies::default));
     for path in &arguments.files {
         let (file, mut title, started) = (path.display().to_string(), None, Instant::now());
+        let mut problems = Vec::new();
         let played = async {
             let input = Input::read(path)?;
-            let test = input.accept(playtest::read(&input.bytes))?;
+            let checked = playtest::read(&input.bytes);
+            problems.extend(checked.problems.iter().filter(|it| is_error(it)).map(describe));
+            let test = input.accept(checked)?;
             title.clone_from(&test.name);
             playtest::play(&input, test, gateway.clone(), tallies.as_mut()).await
         };
@@ -53,6 +58,8 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
             None => format!("ok      {name}"),
             Some(why) => format!("FAILED  {name}\n  {}", why.replace('\n', "\n  ")),
         })?;
+        // The terminal has been shown those already.
+        let failure = failure.map(|why| [vec![why], problems].concat().join("\n"));
         cases.push(junit::Case { file, title, took: started.elapsed(), failure });
     }
     tallies.iter().flat_map(Tallies::report).try_for_each(super::print)?;
