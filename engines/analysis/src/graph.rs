@@ -184,7 +184,9 @@ fn for_mermaid(text: &str) -> String {
         _ if !letter.is_ascii_punctuation() || ",.'=-".contains(letter) => letter.to_string(),
         _ => format!("#{};", u32::from(letter)),
     };
-    one_line(text).chars().map(escape).collect()
+    let text: String = one_line(text).chars().map(escape).collect();
+    // It takes any line with "direction LR" in it, even in quotes, for that statement alone.
+    text.replace("direction", "directio#110;")
 }
 
 fn for_dot(text: &str) -> String {

@@ -28,6 +28,7 @@ fn mermaid_shows_what_sets_and_reads_each_flag_and_what_is_unreachable() {
 
 #[test]
 fn an_authors_text_stays_text() {
+    assert!(graph("In direction TB").mermaid().contains("<br/>In directio#110; TB"));
     let graph = graph(r#"<b>"Ä" & `x`\N"#);
     assert!(
         graph.mermaid().contains(r##"n3[["good<br/>#60;b#62;#34;Ä#34; #38; #96;x#96;#92;N"]]"##)
