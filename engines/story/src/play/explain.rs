@@ -28,7 +28,9 @@ pub fn explain(script: &Script, request: ExplainRequest) -> Result<ExplainRespon
     let events = watches.into_iter().filter_map(|watch| watch.explanation).map(|explanation| {
         if marked.contains(&explanation.event_id) {
             let summary = "The GM marked it in the reply.".to_owned();
-            Explanation { verdict: Verdict::Marked.into(), summary, ..explanation }
+            // A mark needs no trigger, and its conditions were judged later, in the reply.
+            let (verdict, requirements) = (Verdict::Marked.into(), Vec::new());
+            Explanation { verdict, summary, requirements, ..explanation }
         } else {
             explanation
         }

@@ -102,3 +102,13 @@ fn an_unknown_event_is_refused_with_the_near_name() {
     let fault = crate::explain(&game.script, request).unwrap_err();
     assert!(fault.to_string().contains(r#"did you mean "gate"?"#), "{fault}");
 }
+
+#[test]
+fn a_marked_event_is_not_said_to_lack_anything() {
+    let game = story(vec![event("bow", json!({"on": "gm"}), json!({"gm": true}))]);
+    assert!(!why(&game, "bow").requirements[0].met);
+    let (open, marked) = (Some(game.clone().request()), vec!["bow".into()]);
+    let request = ExplainRequest { open, event_id: String::new(), marked };
+    let explanation = crate::explain(&game.script, request).unwrap().events.remove(0);
+    assert_eq!((explanation.verdict(), explanation.requirements), (Verdict::Marked, vec![]));
+}
