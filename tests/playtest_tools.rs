@@ -101,8 +101,10 @@ async fn party_edits_before_play_are_in_the_playtest_and_later_ones_are_warned_o
     let (server, workshop) = (Server::start(), Workshop::new());
     let game = server.create(json!({ "rulesetId": SAMPLE_RULESET })).await;
     let export = |out: &str| {
-        let ran = workshop
-            .run(&format!("games export {} --playtest --out {out} --server {}", game.id, server.url));
+        let ran = workshop.run(&format!(
+            "games export {} --playtest --out {out} --server {}",
+            game.id, server.url
+        ));
         let test = read(&workshop, &format!("{out}/game.playtest.json"));
         assert_eq!(ran.exit, 0, "{ran:?}");
         (ran.err, serde_json::from_str::<Value>(&test).unwrap())
