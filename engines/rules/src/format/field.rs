@@ -124,7 +124,7 @@ impl Field {
 /// Dice that an editor offers to roll for a cell.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct ColumnRoll {
-    #[serde(default = "one")]
+    #[serde(default = "one::<u32>")]
     pub count: u32,
     pub sides: Either<u32, RollSides>,
 }

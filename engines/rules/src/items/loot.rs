@@ -84,7 +84,7 @@ struct WrittenLine {
     item: Option<String>,
     filter: Option<ItemFilter>,
     coins: Option<String>,
-    #[serde(default = "one")]
+    #[serde(default = "one::<u32>")]
     weight: u32,
     count: Option<Quantity>,
 }

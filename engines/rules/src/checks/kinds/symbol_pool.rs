@@ -66,7 +66,7 @@ named!(Symbol, SymbolDie);
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SuccessSymbol {
     pub symbol: String,
-    #[serde(default = "one")]
+    #[serde(default = "one::<i32>")]
     pub needed: i32,
 }
 
