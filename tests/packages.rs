@@ -4,7 +4,7 @@ use loremesh_catalog::testing::Reply;
 use loremesh_store::testing::empty_postgres_url;
 use serde_json::{Value, json};
 
-use crate::support::{Game, PACKAGE, Publisher, Ran, Server};
+use crate::support::{Game, PACKAGE, Publisher, Ran, Server, Workshop, write_road};
 
 const INDEX: &str = "catalog.json";
 
@@ -249,4 +249,15 @@ async fn two_replicas_that_install_at_once_end_with_one_good_copy() {
     assert_eq!(installed.as_array().unwrap().len(), 1);
     assert_eq!(installed[0]["languages"], json!(["de"]));
     assert!(plays_by(&other.create(json!({ "rulesetId": PACKAGE })).await, 1).await);
+}
+
+#[test]
+fn an_author_is_told_of_a_translation_that_the_index_leaves_out() {
+    let workshop = Workshop::new();
+    write_road(&workshop, 1);
+    let blank = json!({ "_meta": { "locale": "fr" }, "ruleset": { "Health": "" } });
+    workshop.write("road/locales/fr.json", blank);
+    let ran = workshop.run("rules index road --out site --base-url https://example.org");
+    assert!(ran.exit == 0 && ran.err.contains("fr.json translates nothing"), "{ran:?}");
+    assert!(ran.out.contains(".de.json") && !ran.out.contains(".fr.json"), "{ran:?}");
 }

@@ -3,6 +3,7 @@
 mod checks;
 mod commands;
 mod companions;
+mod edits;
 mod exposures;
 mod fights;
 mod import;

@@ -44,6 +44,7 @@ fn the_outermost_over_hold_wins_and_else_the_nearest_hold_of_any_kind() {
         ("p1", "", false, "autumn"),
     ] {
         assert_eq!(hold(&mut table, place, season, over), expected, "{place} {season} {over}");
+        assert_eq!(table.show(Subject::Overworld, false).season, expected);
     }
     table.turn("", &["environment place=world;season=summer"]);
     assert_eq!(hold(&mut table, "", "winter", true), "summer", "the GM's hold beats the story's");
