@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::support::{Client, Game, Holder, Process, Server, Workshop, add, loremesh, serve};
 
-const PAGE: usize = 4096;
+const PAGE: usize = 2048;
 /// Runs the rest of the command with a disk of `$SIZE` at `$DATA`, which no other process sees.
 const ON_A_SMALL_DISK: [&str; 6] = [
     "unshare",
@@ -225,18 +225,18 @@ async fn tables_that_a_newer_version_has_changed_too_much_are_refused() {
 #[tokio::test]
 async fn a_game_with_a_state_from_a_newer_version_is_refused_and_kept() {
     let mut stopped = Stopped::new().await;
-    stopped.change("CREATE TABLE kept AS SELECT * FROM states");
+    stopped.change(
+        "CREATE TABLE kept AS SELECT * FROM entries;
+         INSERT INTO states SELECT tenant, id, zeroblob(16), x'7f' FROM games",
+    );
     for state in ["story_state", "world_state", "rules_state"] {
-        stopped.change(&format!(
-            "UPDATE states SET content = unhex('7f' || hex(substr(content, 2)))
-             WHERE hash IN (SELECT {state} FROM entries)"
-        ));
+        stopped.change(&format!("UPDATE entries SET {state} = zeroblob(16)"));
         stopped.server.revive();
         let refusal = stopped.game.through(&stopped.server).refused("BeginTurn", json!({})).await;
         assert_eq!(refusal.kind(), ("failed_precondition", "newer-format"), "{state}");
         assert!(refusal.message.contains("format 127"), "{refusal:?}");
         stopped.server.process.kill();
-        stopped.change("REPLACE INTO states SELECT * FROM kept");
+        stopped.change("REPLACE INTO entries SELECT * FROM kept");
     }
     stopped.plays_on().await;
 }

@@ -149,10 +149,9 @@ async fn the_formats_of_this_build_have_a_recording() {
     game.call("AddMember", json!({ "member": { "name": "Oda" } })).await;
     game.play(&add(1)).await;
 
+    // A state starts with its format, and an entry's column starts with a state's hash.
     let format_of = |state| {
-        format!(
-            "SELECT max(unicode(content)) FROM states WHERE hash IN (SELECT {state} FROM entries)"
-        )
+        format!("SELECT max(unicode(content)) FROM states, entries WHERE instr({state}, hash) = 1")
     };
     for (file, query) in [
         ("catalog.db", "SELECT max(version) FROM catalog_migrations".into()),

@@ -19,8 +19,8 @@ pub(super) fn open(folder: &Path, schema: &Schema) -> Result<(Connection, usize)
     folder::make(folder)?;
     let file = schema.file_in(folder);
     let failed = |cause| StoreError::sqlite(&file, cause);
-    // SQLite would take an empty or a missing file for a new database, and throw its log away. The file itself
-    // is never opened here, because closing it would drop all of this process's locks on it.
+    // SQLite would take an empty or a missing file for a new database, and throw its log away.
+    // The file is not opened here, because closing it would drop this process's locks on it.
     match (length(&file.with_extension("db-wal")), length(&file)) {
         (_, Some(..SMALLEST_PAGE)) => return Err(StoreError::CutShort(file)),
         (Some(1..), None) => return Err(StoreError::OnlyLog(file)),
