@@ -20,7 +20,7 @@ use tempfile::TempDir;
 
 pub use self::coverage::Tallies;
 use self::format::{Playtest, Step};
-pub use self::format::{add_schema, read};
+pub use self::format::{add_schema, check, read};
 pub use self::record::{Recording, record};
 use self::table::Table;
 use crate::files::Input;

@@ -127,11 +127,7 @@ fn check(
     };
     let Inspection { kind, checked } = input.inspect(world, ruleset);
     let need = checked.value.as_ref().and_then(Authored::need);
-    let problems = if kind == Kind::Playtest {
-        playtest::read(&input.bytes).problems
-    } else {
-        checked.problems
-    };
+    let problems = if kind == Kind::Playtest { playtest::check(&input) } else { checked.problems };
     (input, kind, problems, need)
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use loremesh_catalog::{Inspection, Kind};
 use loremesh_diagnostics::schema::{Schemas, named, suggest};
-use loremesh_diagnostics::{At, Checked, Shape, Source};
+use loremesh_diagnostics::{At, Checked, Problem, Shape, Source, describe};
 use schemars::{JsonSchema, Schema, json_schema};
 use serde::Deserialize;
 use serde_json::Value;
@@ -11,6 +12,8 @@ use serde_json::Value;
 use super::expect::Expect;
 use super::fights::FightVerb;
 use super::maps::{Destination, MapVerb, Walk};
+use crate::files::Input;
+use crate::problems::is_error;
 
 const VERSION: u32 = 1;
 
@@ -36,7 +39,7 @@ pub struct Playtest {
     #[schemars(transform = path_or(&["story"]))]
     pub story: Option<Value>,
     /// The scene map to start on: a path, or the document itself.
-    #[schemars(transform = path_or(&["scene-map"]))]
+    #[schemars(extend("type" = ["string", "object"]), transform = suggest(named("scene-map")))]
     pub scene_map: Option<Value>,
     /// Seeds every roll, and is 1 by default.
     pub seed: Option<u64>,
@@ -155,32 +158,69 @@ pub fn add_schema(schemas: &mut Schemas) {
 
 /// Reads a playtest, with every problem at once.
 pub fn read(bytes: &[u8]) -> Checked<Playtest> {
+    read_and(bytes, |_, _| ())
+}
+
+/// The problems that [`read`] finds, and the errors of each document that is written inside the
+/// playtest, which running it would find as it imports them.
+pub fn check(input: &Input) -> Vec<Problem> {
+    let checked = read_and(&input.bytes, |test, root| {
+        for (at, kind, document) in test.documents(root).filter(|(.., it)| it.is_object()) {
+            let bytes = document.to_string().into_bytes();
+            check_inside(&Input { path: input.path.clone(), bytes }, kind, &at);
+        }
+    });
+    checked.problems
+}
+
+fn read_and(bytes: &[u8], check_more: impl FnOnce(&Playtest, &At<'_>)) -> Checked<Playtest> {
     Source::parse(bytes).map_or_else(Checked::refused, |source| {
         source.check(|report| {
             let root = report.root();
             let test: Playtest = root.read(source.value(), Shape::Strict)?;
             test.check(&root);
+            check_more(&test, &root);
             Some(test)
         })
     })
 }
 
+fn check_inside(document: &Input, wanted: Kind, at: &At<'_>) {
+    let Inspection { kind, checked } = document.inspect(None, None);
+    if kind != wanted && (kind, wanted) != (Kind::Package, Kind::Ruleset) {
+        return at.error("wrong-kind", format!("is not a {wanted}"));
+    }
+    for problem in checked.problems.iter().filter(|problem| is_error(problem)) {
+        if problem.file.is_empty() {
+            let steps = problem.path.split('.').filter(|step| !step.is_empty());
+            steps.fold(at.clone(), |at, step| at.key(step)).error(&problem.code, &problem.message);
+        } else {
+            at.error(&problem.code, describe(problem));
+        }
+    }
+}
+
 impl Playtest {
+    /// Each document that is imported, or its path, with its place and its kind.
+    fn documents<'r>(&self, at: &At<'r>) -> impl Iterator<Item = (At<'r>, Kind, &Value)> {
+        let single = [
+            (Kind::Ruleset, &self.ruleset),
+            (Kind::World, &self.world),
+            (Kind::Story, &self.story),
+            (Kind::People, &self.people),
+            (Kind::Overlay, &self.overlay),
+        ];
+        let single = single.map(|(kind, it)| Some((at.key(kind.as_str()), kind, it.as_ref()?)));
+        let layers = at.each("layers", &self.layers).map(|(at, it)| (at, Kind::Layer, it));
+        single.into_iter().flatten().chain(layers)
+    }
+
     fn check(&self, at: &At<'_>) {
         if self.playtest != VERSION {
             at.key("playtest").error("version", format!("must be {VERSION}"));
         }
-        let documents = [
-            ("ruleset", &self.ruleset),
-            ("world", &self.world),
-            ("story", &self.story),
-            ("people", &self.people),
-            ("overlay", &self.overlay),
-            ("sceneMap", &self.scene_map),
-        ];
-        let documents =
-            documents.into_iter().filter_map(|(key, value)| Some((at.key(key), value.as_ref()?)));
-        for (at, document) in documents.chain(at.each("layers", &self.layers)) {
+        let scene_map = self.scene_map.iter().map(|map| (at.key("sceneMap"), map));
+        for (at, document) in self.documents(at).map(|(at, _, it)| (at, it)).chain(scene_map) {
             if !document.is_string() && !document.is_object() {
                 at.error("wrong-type", "must be a path, or the document itself");
             }
