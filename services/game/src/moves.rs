@@ -23,7 +23,7 @@ impl Moved {
 
     /// Nowhere: the head stays, and `game` has been edited.
     pub fn in_place(game: GameRow, entry: Entry) -> Self {
-        Self { game, entry, parent_hashes: None }
+        Self { game, entry, bases: None }
     }
 
     /// To a new entry after `parent`, such as a walk or a purchase.

@@ -57,7 +57,9 @@ impl Store {
     pub async fn why_refused(&self, key: &GameKey, revision: Option<u64>) -> Error {
         let read = key.sql("SELECT revision FROM games WHERE tenant = $1 AND id = $2 AND head > 0");
         let found = async {
-            Result::Ok(self.db.row(read).await?.ok_or_else(|| key.unknown())?.int("revision")?)
+            Result::Ok(
+                self.db.row(read).await?.ok_or_else(|| key.unknown())?.int::<u64>("revision")?,
+            )
         };
         match found.await {
             Err(error) => error,
