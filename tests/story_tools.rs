@@ -146,3 +146,19 @@ async fn any_turn_of_a_game_says_why_an_event_did_not_fire() {
     game.call("SaveStory", json!({ "storyJson": story.to_string() })).await;
     assert_eq!(why(2).await["differs"], true);
 }
+
+#[test]
+fn a_deed_is_unreachable_only_in_a_world_that_is_known_to_lack_it() {
+    let (mut story, workshop) = (locked_story(), Workshop::new());
+    story["events"] = json!([{ "id": "thanks", "when": { "on": "deed", "deed": "help" }, "do": [{ "ending": "in" }] }]);
+    let mut world: Value = serde_json::from_str(WORLD).unwrap();
+    world["kit"]["change"]["kinds"]["fortunes"]["on"] = false.into();
+    world["snapshot"]["kit"] = world["kit"].clone();
+    workshop.write("story.json", story).write("world.json", world);
+    let outlook = |arguments: &str| {
+        let analysis = workshop.run(&format!("story analyze story.json {arguments}")).json();
+        analysis["endings"][0]["reachable"].clone()
+    };
+    assert_eq!(outlook("--json"), "unknown");
+    assert_eq!(outlook("--json --world world.json"), "no");
+}

@@ -80,7 +80,8 @@ impl<'a> Campaign<'a> {
     /// Why the engine never fires an event whatever the flags hold, if that is so.
     pub(crate) fn never_triggers(&self, event: &Event) -> Option<String> {
         match &event.when {
-            Trigger::Deed { deed: Some(deed), .. } => {
+            // A story that names no place may be given with no world, and played in any.
+            Trigger::Deed { deed: Some(deed), .. } if self.world.is_some() => {
                 let (deed, kind) = (deed.id(), <&str>::from(deed.change_kind()));
                 (!self.gazetteer.change_kinds.iter().any(|on| on == kind)).then(|| {
                     format!("it waits for the deed {deed:?}, and the world has no change of the kind {kind:?}")
