@@ -162,3 +162,13 @@ fn a_deed_is_unreachable_only_in_a_world_that_is_known_to_lack_it() {
     assert_eq!(outlook("--json"), "unknown");
     assert_eq!(outlook("--json --world world.json"), "no");
 }
+
+#[test]
+fn a_way_is_never_written_over_the_story() {
+    let (mut story, workshop) = (locked_story(), Workshop::new());
+    story["flags"][0]["initial"] = true.into();
+    workshop.write("story.json", story);
+    let ran = workshop.run("story solve story.json --ending in --out ./story.json");
+    assert!(ran.exit == 1 && ran.err.contains("would overwrite ./story.json"), "{ran:?}");
+    assert_eq!(workshop.run("story solve story.json --ending in --out way.json").exit, 0);
+}

@@ -1,6 +1,6 @@
 //! A story's file, and the files that it is played with.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use loremesh_analysis::{Campaign, Files};
@@ -49,6 +49,14 @@ pub struct Documents {
 }
 
 impl Paths {
+    /// Whether `path` is one of the files, however it is spelled.
+    pub fn include(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        let others = [&self.world, &self.ruleset, &self.people, &self.overlay];
+        let mut all = others.into_iter().flatten().chain([&self.story]).chain(&self.layers);
+        all.any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    }
+
     pub fn read(&self) -> Result<Documents> {
         let mut world = None;
         if let Some(input) = self.world.as_deref().map(Input::read).transpose()? {

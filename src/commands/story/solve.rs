@@ -28,6 +28,9 @@ pub struct Arguments {
 
 pub async fn run(Arguments { paths, ending, out, max_turns }: &Arguments) -> Result<()> {
     let documents = paths.read()?;
+    if let Some(out) = out.as_ref().filter(|out| paths.include(out)) {
+        bail!("--out would overwrite {}, which the playtest needs", out.display());
+    }
     let steps = match solve(&documents.campaign()?, ending, *max_turns)? {
         Solution::Found(steps) => steps,
         Solution::Impossible(why) => bail!("the ending {ending:?} cannot be reached: {why}"),
