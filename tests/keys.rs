@@ -178,7 +178,7 @@ async fn a_gm_manages_only_players_keys() {
         (&admin, json!({ "role": "ROLE_GM", "gameId": GAME }), "invalid-argument"),
         (&admin, json!({ "role": "ROLE_PLAYER", "member": "Oda" }), "invalid-argument"),
         (&admin, json!({ "role": "ROLE_PLAYER", "gameId": "Our game" }), "invalid-argument"),
-        (&admin, json!({ "role": "ROLE_PLAYER", "gameId": GAME[1..] }), "invalid-argument"),
+        (&admin, json!({ "role": "ROLE_PLAYER", "gameId": "0123abcd" }), "invalid-argument"),
         (
             &admin,
             json!({ "role": "ROLE_PLAYER", "gameId": GAME, "member": "?" }),
