@@ -22,7 +22,7 @@ pub struct Premise {
     ruleset: Option<PathBuf>,
     /// A layer of that ruleset: its id, or the path of a layer file
     #[arg(long = "layer", value_name = "ID or FILE", requires = "ruleset")]
-    layers: Vec<String>,
+    layers: Vec<PathBuf>,
     /// A TOML file of settings, which LOREMESH_* variables overrule
     #[arg(long, value_name = "FILE", env = "LOREMESH_CONFIG")]
     config: Option<PathBuf>,
