@@ -43,8 +43,9 @@ impl Quotas {
         else {
             return Ok(());
         };
-        let (now, cost) = (Instant::now(), Duration::from_secs(1) / rate.get());
+        let cost = Duration::from_secs(1) / rate.get();
         self.with_usage(key, |usage| {
+            let now = Instant::now();
             let paid_until = usage.paid_until.max(now) + cost;
             if paid_until > now + cost * burst {
                 let message =
@@ -125,6 +126,12 @@ mod tests {
             tokio::time::advance(Duration::from_millis(10)).await;
         }
         assert!(quotas.usages.lock().unwrap().len() < 100);
+    }
+
+    #[test]
+    fn a_burst_of_one_lets_the_first_call_in() {
+        let quotas = quotas(serde_json::json!({ "calls_per_second": 1, "burst": 1 }));
+        assert!(quotas.spend_call(&holder("a")).is_ok());
     }
 
     #[test]
