@@ -91,7 +91,7 @@ pub fn reply(turn: usize) -> String {
     let prose = PROSE.repeat(7);
     format!(
         "{prose}[skill_check: skill=\"Wayfind\" dc=\"12\"] [place: name=\"{place}\"] {prose}\
-         [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [inventory: action=\"add\" item=\"penny\"] \
+         [sheet: who=\"Bo\" op=\"track\" track=\"chill\" by=\"{chill}\"] [inventory: action=\"add\" item=\"penny\" who=\"Cass\"] \
          [story: flag=\"kindness\" add=\"{chill}\"]"
     )
 }
