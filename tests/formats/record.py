@@ -21,6 +21,7 @@ from typing import Any
 
 SAMPLES = Path(__file__).parents[2] / "services/catalog/samples"
 SCHEMA = "recording"
+QUIET = {"LOREMESH_LOG__LEVEL": "warn"}
 # A draft and a receipt last a day, and these must outlive the recording.
 NEVER_EXPIRE = "".join(f"UPDATE {table} SET expires_at = 99999999999999;" for table in ("drafts", "receipts"))
 
@@ -65,9 +66,21 @@ class Recorder:
         return self.game("CommitTurn", True, turnToken=token, reply=f'{reply} [story: flag="count" add="{count}"]')
 
 
+def play_the_sample(client: Recorder) -> None:
+    """Its story has quests, knowledge and cutscenes, which the other game's lacks."""
+    setup = {"rulesetId": "sample/lantern-road", "worldId": "sample-world", "party": [{"name": "Ira"}], "seed": 1}
+    client.game_id = client.call("game/CreateGame", setup)["game"]["id"]
+    for _ in range(6):
+        token = client.game("BeginTurn", message="Tell me of the lamp.")["turnToken"]
+        client.game("CommitTurn", turnToken=token, reply='The road goes on. [story: flag="kindness" add="1"]')
+    for method in ("GetGame", "GetParty", "ListTurns"):
+        client.game(method, True)
+
+
 def play(client: Recorder) -> Json:
-    """Leaves something in every kind of storage. tests/stored_formats.rs knows this game."""
+    """Plays the game that tests/stored_formats.rs goes on with, and returns the notes for that."""
     client.key = client.call("key/CreateKey", {"role": "ROLE_ADMIN", "name": "recorder"})["secret"]
+    play_the_sample(client)
     setup = {
         "name": "Recorded",
         "rulesetId": client.add(json.loads((SAMPLES / "ruleset.json").read_text())),
@@ -97,7 +110,7 @@ def play(client: Recorder) -> Json:
     client.game("Say", text="Hold the lamp!", speaker="Oda")
     draft = client.game("BeginTurn", message="I stand firm.")["turnToken"]
 
-    receipts, client.kept = client.kept, []
+    earlier_calls, client.kept = client.kept, []
     for method in ("GetGame", "GetParty", "GetFight", "GetMap", "GetStory", "ListTurns", "ListCheckpoints"):
         client.game(method, True)
     client.game("GetMap", True, gmView=True)
@@ -109,7 +122,7 @@ def play(client: Recorder) -> Json:
         "gameId": client.game_id,
         "draft": draft,
         "ofTheGame": reads,
-        "ofTheServer": client.kept + receipts,
+        "ofTheServer": client.kept + earlier_calls,
         "earlier": {"first": first["game"], "swipe": swipe["game"], "checkpoint": checkpoint["game"]},
     }
 
@@ -117,7 +130,7 @@ def play(client: Recorder) -> Json:
 @contextmanager
 def serving(binary: str, **settings: str) -> Iterator[Recorder]:
     command = [binary, "serve", "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=settings) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=settings | QUIET) as server:
         try:
             assert server.stdout
             yield Recorder(server.stdout.readline().split()[-1])
