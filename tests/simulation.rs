@@ -37,7 +37,12 @@ async fn play(
 ) -> Vec<String> {
     let runtime = tokio::runtime::Handle::current();
     let run = move || runtime.block_on(async { Run::new(seed, start().await).play(rounds).await });
-    tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| panic!("seed {seed} failed"))
+    let played = tokio::task::spawn_blocking(run).await;
+    let steps = played.unwrap_or_else(|_| panic!("seed {seed} failed"));
+    let [calls, answered, restarts] = ["game ", ": ok", "Restart"]
+        .map(|it| steps.iter().filter(|step| step.contains(it)).count());
+    println!("seed {seed}: {calls} calls, {} refused, {restarts} restarts", calls - answered);
+    steps
 }
 
 #[tokio::test(flavor = "multi_thread")]

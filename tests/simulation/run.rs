@@ -144,7 +144,7 @@ impl Run {
         }
         let settled = calls.iter().zip(heard).map(|(call, heard)| {
             let [door, _] = self.doors();
-            settle(call, heard.unwrap(), door)
+            settle(call, heard.unwrap(), door, restart.is_none())
         });
         join_all(settled).await
     }
@@ -238,13 +238,18 @@ impl Run {
 }
 
 /// Retries a call, as a careful client would, until it is known whether it applied.
-async fn settle(call: &Call, mut heard: Vec<Option<Answer>>, door: Client) -> Vec<Answer> {
+async fn settle(
+    call: &Call,
+    mut heard: Vec<Option<Answer>>,
+    door: Client,
+    is_calm: bool,
+) -> Vec<Answer> {
+    let has_hung_up = matches!(call.delivery, Delivery::CutShort | Delivery::HangUp(_));
     for answer in heard.iter_mut().filter(|answer| answer.is_none()) {
-        assert_ne!(
-            call.delivery,
-            Delivery::Bare,
-            "{:?} failed on a server that is well",
-            call.action
+        let Call { table, action, .. } = call;
+        assert!(
+            has_hung_up || !is_calm,
+            "game {table}: {action:?} failed on a server that is well"
         );
         for _ in 0..MOST_RETRIES {
             *answer = call.request.send(&door).await;
