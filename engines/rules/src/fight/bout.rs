@@ -48,7 +48,8 @@ impl<'b> Bout<'b> {
     /// The seat of the fighter with this name, or of the only one whose name has all its words.
     pub fn find(&self, name: &str) -> Result<usize, Refusal> {
         let names = self.fight.seats.iter().map(|seat| seat.name.as_str());
-        if let Some(seat) = names.clone().position(|own| fold(own) == fold(name)) {
+        let folded = fold(name);
+        if let Some(seat) = names.clone().position(|own| fold(own) == folded) {
             return Ok(seat);
         }
         match matching(names.clone(), name).as_slice() {

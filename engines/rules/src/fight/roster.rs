@@ -1,5 +1,7 @@
 //! Bringing foes into a fight: a roster, reinforcements and summons.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use loremesh_diagnostics::did_you_mean;
 use loremesh_proto::limits::MOST_FOES;
 use loremesh_proto::rules::v1::{FoeState, Seat};
@@ -48,10 +50,45 @@ impl<'b> Wanted<'b> {
     }
 }
 
+/// The names in a fight, while foes join it.
+struct Names {
+    /// Folded.
+    taken: BTreeSet<String>,
+    /// The last number that each name was given or tried with.
+    counted: BTreeMap<String, usize>,
+}
+
+impl Names {
+    fn of(seats: &[Seat]) -> Self {
+        let taken = seats.iter().map(|seat| fold(&seat.name)).collect();
+        Self { taken, counted: BTreeMap::new() }
+    }
+
+    /// `name`, or it with the first number that makes it nobody else's.
+    fn take(&mut self, name: &str, numbered: bool) -> String {
+        let is_alone = !numbered && !self.taken.contains(&fold(&format!("{name} 1")));
+        if is_alone && self.taken.insert(fold(name)) {
+            return name.to_owned();
+        }
+        let number = self.counted.entry(name.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let candidate = format!("{name} {number}");
+            if self.taken.insert(fold(&candidate)) {
+                return candidate;
+            }
+        }
+    }
+}
+
 impl Bout<'_> {
     /// Seats a roster, as far as the fight has room. Returns the names given.
     pub fn muster(&mut self, roster: &[Result<Wanted, String>]) -> Vec<String> {
-        let mut names = Vec::new();
+        let mut namesakes = BTreeMap::<_, u64>::new();
+        for wanted in roster.iter().flatten() {
+            *namesakes.entry(fold(&wanted.name)).or_default() += u64::from(wanted.count);
+        }
+        let (mut names, mut free) = (Vec::new(), Names::of(&self.fight.seats));
         for line in roster {
             let wanted = match line {
                 Ok(wanted) => wanted,
@@ -60,11 +97,10 @@ impl Bout<'_> {
                     continue;
                 }
             };
-            let namesakes =
-                roster.iter().flatten().filter(|it| fold(&it.name) == fold(&wanted.name));
-            let is_one_of_several = namesakes.map(|it| u64::from(it.count)).sum::<u64>() > 1;
+            let is_one_of_several = namesakes.get(&fold(&wanted.name)).is_some_and(|all| *all > 1);
             for _ in 0..wanted.count {
-                let Some(name) = self.bring(wanted, is_one_of_several, None) else { break };
+                let name = free.take(&wanted.name, is_one_of_several);
+                let Some(name) = self.bring(wanted, name, None) else { break };
                 names.push(name);
             }
         }
@@ -92,9 +128,10 @@ impl Bout<'_> {
         let (name, adjusted) = (called.label.to_owned(), Adjustment::default());
         let wanted = Wanted { name, count, beast: Some(called), adjusted };
         let follows = calls.initiative.as_deref() == Some("after");
-        let mut names = Vec::new();
+        let (mut names, mut free) = (Vec::new(), Names::of(&self.fight.seats));
         for nth in 0..count as usize {
-            let Some(name) = self.bring(&wanted, true, follows.then_some(seat + nth)) else {
+            let name = free.take(&wanted.name, true);
+            let Some(name) = self.bring(&wanted, name, follows.then_some(seat + nth)) else {
                 break;
             };
             self.log_arrival(&name, &action.name);
@@ -109,13 +146,12 @@ impl Bout<'_> {
     }
 
     /// Seats one foe, behind the seat `after` if that is given. `None` if the fight is full.
-    fn bring(&mut self, wanted: &Wanted, numbered: bool, after: Option<usize>) -> Option<String> {
+    fn bring(&mut self, wanted: &Wanted, name: String, after: Option<usize>) -> Option<String> {
         if self.fight.foes.len() >= MOST_FOES {
             self.leave_out(&wanted.name);
             return None;
         }
         let Wanted { beast, adjusted, .. } = wanted;
-        let name = self.free_name(&wanted.name, numbered);
         let foe = match beast {
             Some(beast) => beast.foe(adjusted, self.roller),
             None => plain_foe(adjusted.max_hp(), adjusted.legendary_resistance()),
@@ -129,16 +165,6 @@ impl Bout<'_> {
         self.seat(seat, after.map(|seat| seat + 1));
         self.fight.foes.push(FoeState { name: name.clone(), ..foe });
         Some(name)
-    }
-
-    /// `name`, or it with the first number that makes it nobody else's.
-    fn free_name(&self, name: &str, numbered: bool) -> String {
-        let is_free = |name: &str| self.fight.seats.iter().all(|it| fold(&it.name) != fold(name));
-        if !numbered && is_free(name) && is_free(&format!("{name} 1")) {
-            return name.to_owned();
-        }
-        let mut candidates = (1..=self.fight.seats.len() + 1).map(|nth| format!("{name} {nth}"));
-        candidates.find(|name| is_free(name)).unwrap_or_default()
     }
 
     fn leave_out(&mut self, name: &str) {
