@@ -21,18 +21,28 @@ fn stored(file: &Value) -> Vec<u8> {
     }
 }
 
-/// The memory that the value of `parse` holds, over what a cache counts it as.
+/// The value of `make`, and the memory that it holds.
+fn held<T>(make: impl Fn() -> T) -> (Box<T>, f64) {
+    let mut value = None;
+    let heap = allocation_counter::measure(|| value = Some(Box::new(make())));
+    (value.unwrap(), heap.bytes_current as f64)
+}
+
+/// The memory that a parsed file holds, over what a cache counts it as.
 fn share_counted<T>(file: &Value, parse: impl Fn(&[u8]) -> T) -> f64 {
-    let (content, mut value) = (stored(file), None);
-    let held = allocation_counter::measure(|| value = Some(Box::new(parse(&content))));
-    held.bytes_current as f64 / cached_bytes(content.len()) as f64
+    let content = stored(file);
+    held(|| parse(&content)).1 / cached_bytes(content.len()) as f64
+}
+
+fn share_counted_of_ruleset(file: &Value) -> f64 {
+    let (content, choice) = (stored(file), Choice::default());
+    let (book, bytes) =
+        held(|| Rulebook::resolve(&Ruleset::load(&content).unwrap(), &choice).unwrap());
+    bytes / cached_bytes(book.weight()) as f64
 }
 
 #[test]
 fn a_cached_document_takes_no_more_than_it_counts_as() {
-    let rulebook = |content: &[u8]| {
-        Rulebook::resolve(&Ruleset::load(content).unwrap(), &Choice::default()).unwrap()
-    };
     let world = |content: &[u8]| World::load(content).unwrap();
     let gazetteer = world(&stored(&sample("world"))).gazetteer();
     let script = |content: &[u8]| Script::compile(Some(content), None, &gazetteer).unwrap();
@@ -46,16 +56,15 @@ fn a_cached_document_takes_no_more_than_it_counts_as() {
     let pairs: Map<_, _> = (0..500).map(|it| (format!("Pot {it}"), "Topf".into())).collect();
     let german = json!({ "_meta": { "locale": "de" }, "ruleset": pairs });
     let shares = [
-        ("ruleset", share_counted(&sample("ruleset"), rulebook)),
-        ("ruleset of short entries", share_counted(&stocked, rulebook)),
+        ("ruleset", share_counted_of_ruleset(&sample("ruleset"))),
+        ("ruleset of short entries", share_counted_of_ruleset(&stocked)),
         ("world", share_counted(&sample("world"), world)),
         ("story", share_counted(&sample("story"), script)),
         ("story's outline", share_counted(&sample("story"), StoryOutline::load)),
         ("people", share_counted(&sample("people"), People::load)),
         ("translation", share_counted(&german, Translation::load)),
     ];
-    println!("{shares:.2?}");
-    assert!(shares.iter().all(|(_, share)| *share > 0.0 && *share <= 1.0));
+    assert!(shares.iter().all(|(_, share)| *share > 0.0 && *share <= 1.0), "{shares:.2?}");
 }
 
 #[tokio::test]

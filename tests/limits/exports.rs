@@ -80,7 +80,7 @@ async fn the_largest_turn_and_a_ruleset_past_a_default_message_are_moved_whole()
         here.call("Say", message.clone()).await;
     }
     let token = here.begin(json!({ "messages": vec![message; 32] })).await;
-    here.commit(&token, &"a[a:b=c]".repeat(MIB / 8)).await.unwrap();
+    here.commit(&token, &format!("{:a<121}[a:b=c]", "").repeat(MIB / 128)).await.unwrap();
     assert!(exported(&here).await.len() > 8 * MIB);
     moved(&here, &target).await.play("And on.").await;
 }

@@ -75,6 +75,15 @@ impl Rulebook {
         &self.rules
     }
 
+    /// The stored size that a cache should count it as. For their bytes, the ruleset's own file and
+    /// short entries take more memory than other documents do.
+    pub fn weight(&self) -> usize {
+        const ENTRY_BYTES: usize = 256;
+        let entries: usize = self.rules.catalogs.iter().map(|it| it.entries().len()).sum();
+        let assets: usize = self.assets.values().map(|asset| asset.get().len()).sum();
+        2 * self.file.get().len() + assets + ENTRY_BYTES * entries
+    }
+
     /// The ids of the layers in force, in order of application.
     pub fn applied_layers(&self) -> &[String] {
         &self.narrowing.applied

@@ -37,7 +37,12 @@ impl Rulebooks {
     pub async fn get(&self, pin: Option<&RulesetPin>) -> Result<Option<Arc<Rulebook>>> {
         let Some(pin) = pin else { return Ok(None) };
         let mut source = "memory";
-        let book = self.merged.get(pin.clone(), self.load(pin, &mut source)).await?;
+        let weighed = async {
+            let book = self.load(pin, &mut source).await?;
+            let weight = book.weight();
+            Ok((book, weight))
+        };
+        let book = self.merged.get(pin.clone(), weighed).await?;
         self.lookups.add(1, &[KeyValue::new("source", source)]);
         Ok(Some(book))
     }
@@ -56,7 +61,7 @@ impl Rulebooks {
         self.allowed.get(pin.clone(), check).await.map(drop)
     }
 
-    async fn load(&self, pin: &RulesetPin, source: &mut &'static str) -> Result<(Rulebook, usize)> {
+    async fn load(&self, pin: &RulesetPin, source: &mut &'static str) -> Result<Rulebook> {
         let Some(shared) = &self.shared else {
             *source = "computed";
             return self.compute(pin).await;
@@ -64,30 +69,25 @@ impl Rulebooks {
         let key = shared_key(pin)?;
         let lookup = shared.lookup(&key).await;
         let reachable = !matches!(lookup, Lookup::Unreachable);
-        if let Lookup::Found(bytes) = lookup {
-            let size = bytes.len();
-            if let Ok(book) = off_thread(move || Rulebook::from_bytes(&bytes)).await? {
-                *source = "redis";
-                return Ok((book, size));
-            }
+        if let Lookup::Found(bytes) = lookup
+            && let Ok(book) = off_thread(move || Rulebook::from_bytes(&bytes)).await?
+        {
+            *source = "redis";
+            return Ok(book);
         }
         *source = "computed";
-        let (book, size) = self.compute(pin).await?;
+        let book = self.compute(pin).await?;
         if !reachable {
-            return Ok((book, size));
+            return Ok(book);
         }
         let (bytes, book) = off_thread(move || (book.to_bytes(), book)).await?;
         shared.store(&key, &bytes).await;
-        Ok((book, size))
+        Ok(book)
     }
 
-    async fn compute(&self, pin: &RulesetPin) -> Result<(Rulebook, usize)> {
+    async fn compute(&self, pin: &RulesetPin) -> Result<Rulebook> {
         let (content, choice) = self.sources(pin).await?;
-        let size = content.len();
-        Ok((
-            off_thread(move || Rulebook::resolve(&Ruleset::load(&content)?, &choice)).await??,
-            size,
-        ))
+        Ok(off_thread(move || Rulebook::resolve(&Ruleset::load(&content)?, &choice)).await??)
     }
 
     async fn sources(&self, pin: &RulesetPin) -> Result<(Vec<u8>, Choice)> {
