@@ -61,9 +61,10 @@ pub async fn play(
     let game = set_up::create_game(input, &test, gateway.clone()).await.context("setting up")?;
     let mut table = Table::new(gateway, game);
     let mut outcome = Ok(());
-    for (number, step) in (1..).zip(&test.steps) {
-        outcome =
-            play_step(input, &mut table, step).await.with_context(|| format!("step {number}"));
+    for (index, step) in test.steps.iter().enumerate() {
+        outcome = play_step(input, &mut table, index, step)
+            .await
+            .with_context(|| format!("step {}", index + 1));
         if let Some(tallies) = tallies.as_deref_mut() {
             outcome = outcome.and(tallies.look(&mut table, &story_name(input, &test)).await);
         }
@@ -80,9 +81,11 @@ fn story_name(input: &Input, test: &Playtest) -> String {
     named.map_or(input.path.clone(), |path| input.path.with_file_name(path)).display().to_string()
 }
 
-async fn play_step(input: &Input, table: &mut Table, step: &Step) -> Result<()> {
+async fn play_step(input: &Input, table: &mut Table, index: usize, step: &Step) -> Result<()> {
     let revision = table.game.revision;
-    let refusal = table.act(step, set_up::json_text(input, step.save_story.as_ref())?).await.err();
+    let place = format!("steps.{index}.saveStory");
+    let story = set_up::json_text(input, &place, step.save_story.as_ref())?;
+    let refusal = table.act(step, story).await.err();
     table.refresh().await?;
     match (refusal, step.expect.error()) {
         (None, None) => {}

@@ -162,6 +162,14 @@ fn a_companions_score_in_quotes_is_not_passed_over() {
     assert!(ran.err.contains("abilities.brawn") && ran.err.contains("quotes"), "{ran:?}");
 }
 
+#[test]
+fn colour_codes_in_a_worlds_name_do_not_reach_the_terminal() {
+    let mut world = sample("world");
+    world["name"] = json!("\u{1b}[32mGreen");
+    let shown = Workshop::new().write("world", world).run("world show world").out;
+    assert!(shown.contains("Green") && !shown.contains('\u{1b}'), "{shown}");
+}
+
 #[tokio::test]
 async fn a_body_is_read_as_a_file_is() {
     let server = Server::start();

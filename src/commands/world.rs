@@ -79,7 +79,10 @@ pub async fn run(command: Command) -> Result<Outcome> {
         Command::Draw(arguments) => draw::run(arguments)?,
         Command::Show { world, place } => {
             let (world, _) = read_world(&world)?;
-            super::print(summary::of(&world, place.as_deref())?.trim_end())?;
+            summary::of(&world, place.as_deref())?
+                .trim_end()
+                .lines()
+                .try_for_each(super::client::print)?;
         }
         Command::Apply { world, edits, replace, out } => {
             let ((world, story), edits) = (read_world(&world)?, Input::read(&edits)?);

@@ -1,7 +1,9 @@
 //! Imports a playtest's documents, and creates its game.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, bail};
-use loremesh_diagnostics::{Problem, REPEATED_KEY, Source, describe};
+use loremesh_diagnostics::{Problem, REPEATED_KEY, decode, describe};
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::{Document, ImportFileRequest};
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
@@ -14,19 +16,20 @@ use serde_json::Value;
 use super::format::{Member, Playtest};
 use crate::files::{Input, names_a_file};
 
+/// A longer text is sent compact, since white space counts toward the limit of a scene map.
+const LONGEST_AS_WRITTEN: usize = 64 << 10;
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_PLAYER: &str = "Ira";
 
 pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Result<Game> {
     let mut importer = Importer {
         input,
-        source: input.source()?,
         catalog: CatalogServiceClient::new(gateway.clone()),
         own_layers: Vec::new(),
         game: CreateGameRequest {
             seed: Some(test.seed.unwrap_or(DEFAULT_SEED)),
             test: true,
-            scene_map_json: json_text(input, test.scene_map.as_ref())?,
+            scene_map_json: json_text(input, "sceneMap", test.scene_map.as_ref())?,
             intro: test.intro.as_ref().map(|intro| Intro {
                 mode: intro.mode.clone(),
                 text: intro.text.clone(),
@@ -35,22 +38,22 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
             ..Default::default()
         },
     };
-    importer.game.ruleset_id = importer.import("ruleset", None, test.ruleset.as_ref()).await?;
-    importer.game.world_id = importer.import("world", None, test.world.as_ref()).await?;
-    importer.game.story_id = importer.import("story", None, test.story.as_ref()).await?;
-    importer.game.people_id = importer.import("people", None, test.people.as_ref()).await?;
-    importer.game.overlay_id = importer.import("overlay", None, test.overlay.as_ref()).await?;
+    importer.game.ruleset_id = importer.import("ruleset", "ruleset", test.ruleset.as_ref()).await?;
+    importer.game.world_id = importer.import("world", "world", test.world.as_ref()).await?;
+    importer.game.story_id = importer.import("story", "story", test.story.as_ref()).await?;
+    importer.game.people_id = importer.import("people", "people", test.people.as_ref()).await?;
+    importer.game.overlay_id = importer.import("overlay", "overlay", test.overlay.as_ref()).await?;
     for (index, layer) in test.layers.iter().enumerate() {
         let is_id = |word: &&str| !names_a_file(word, &importer.own_layers, input.folder());
         let id = match layer.as_str().filter(is_id) {
             Some(id) => id.to_owned(),
-            None => importer.import("layer", Some(index), Some(layer)).await?,
+            None => importer.import("layer", &format!("layers.{index}"), Some(layer)).await?,
         };
         importer.game.layers.push(id);
     }
     let alone = [Member { name: DEFAULT_PLAYER.into(), ..Member::default() }];
-    let party =
-        test.party.as_deref().unwrap_or(&alone).iter().map(|member| new_member(input, member));
+    let party = test.party.as_deref().unwrap_or(&alone).iter().enumerate();
+    let party = party.map(|(index, member)| new_member(input, index, member));
     let request = CreateGameRequest { party: party.collect::<Result<_>>()?, ..importer.game };
     let created =
         GameServiceClient::new(gateway).create_game(request).await.map_err(Error::from)?;
@@ -59,7 +62,6 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
 
 struct Importer<'a> {
     input: &'a Input,
-    source: Source,
     catalog: CatalogServiceClient<Peer>,
     /// The ids of the ruleset's layers.
     own_layers: Vec<String>,
@@ -72,19 +74,11 @@ impl Importer<'_> {
     async fn import(
         &mut self,
         kind: &str,
-        layer: Option<usize>,
+        place: &str,
         document: Option<&Value>,
     ) -> Result<String> {
         let Some(document) = document else { return Ok(String::new()) };
-        let file = match document {
-            Value::String(path) => self.input.sibling(path)?,
-            // Its problems then have the playtest's lines.
-            _ => {
-                let path =
-                    layer.map_or(vec![kind.into()], |it| vec!["layers".into(), it.to_string()]);
-                Input { path: self.input.path.clone(), bytes: self.source.excerpt(&path).into() }
-            }
-        };
+        let file = written(self.input, place, document)?;
         let name = document.as_str().map_or_else(|| format!("the {kind}"), str::to_owned);
         let request = ImportFileRequest {
             name: name.clone(),
@@ -119,20 +113,30 @@ impl Importer<'_> {
     }
 }
 
-/// A document, given by a path or as itself, as JSON text. Empty for none.
-pub fn json_text(input: &Input, document: Option<&Value>) -> Result<String> {
-    match document.filter(|document| !document.is_null()) {
-        Some(Value::String(path)) => Ok(input.sibling(path)?.value()?.to_string()),
-        Some(document) => Ok(document.to_string()),
-        None => Ok(String::new()),
+/// The file that a path names, or else the document as it stands at `place` in the playtest.
+/// Either way, its problems have the lines that its author sees.
+fn written(input: &Input, place: &str, document: &Value) -> Result<Input> {
+    if let Value::String(path) = document {
+        return input.sibling(path);
     }
+    let steps: Vec<_> = place.split('.').map(str::to_owned).collect();
+    Ok(Input { path: input.path.clone(), bytes: input.source()?.excerpt(&steps).into() })
 }
 
-fn new_member(input: &Input, member: &Member) -> Result<NewMember> {
+/// That document as JSON text. Empty for none.
+pub fn json_text(input: &Input, place: &str, document: Option<&Value>) -> Result<String> {
+    let Some(document) = document.filter(|it| !it.is_null()) else { return Ok(String::new()) };
+    let file = written(input, place, document)?;
+    let value = if document.is_string() { file.value()? } else { document.clone() };
+    let text = decode(&file.bytes).ok().filter(|text| text.len() <= LONGEST_AS_WRITTEN);
+    Ok(text.map_or_else(|| value.to_string(), Cow::into_owned))
+}
+
+fn new_member(input: &Input, index: usize, member: &Member) -> Result<NewMember> {
     Ok(NewMember {
         name: member.name.clone(),
-        sheet_json: json_text(input, member.sheet.as_ref())?,
-        live_json: json_text(input, member.live.as_ref())?,
+        sheet_json: json_text(input, &format!("party.{index}.sheet"), member.sheet.as_ref())?,
+        live_json: json_text(input, &format!("party.{index}.live"), member.live.as_ref())?,
         bag: member.bag.clone(),
         worn: member.worn.clone(),
     })

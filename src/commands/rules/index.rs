@@ -37,7 +37,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         if !is_package(&package.bytes) {
             bail!("{} is not a package; give its folder instead", path.display());
         }
-        let mut published = package.accept(publish(&package.bytes, &arguments.base_url))?;
+        let mut checked = publish(&package.bytes, &arguments.base_url);
+        pack::blame_manifest(path, &mut checked.problems)?;
+        let mut published = package.accept(checked)?;
         if !ids.insert(published.entry.manifest.id.clone()) {
             bail!("{} is given twice; an index offers one version", published.entry.manifest.id);
         }

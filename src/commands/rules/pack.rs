@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use loremesh_diagnostics::REPEATED_KEY;
+use loremesh_diagnostics::{Problem, REPEATED_KEY};
 use loremesh_packages_engine::{
     Document, Version, check_package, check_translation, write_package,
 };
@@ -13,6 +13,9 @@ use serde_json::{Map, Value};
 
 use crate::commands::print;
 use crate::files::Input;
+use crate::problems;
+
+const MANIFEST: &str = "manifest.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,6 +34,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut checked = check_package(&package.bytes);
     // Those were shown in their own files.
     checked.problems.retain(|problem| problem.code != REPEATED_KEY);
+    blame_manifest(&arguments.folder, &mut checked.problems)?;
     let manifest = package.accept_with_warnings(checked)?.manifest;
     let out = arguments.out.unwrap_or_else(|| manifest.file_name().into());
     write(&out, &package.bytes)?;
@@ -51,9 +55,30 @@ pub(super) fn pack(folder: &Path, version: Option<Version>) -> Result<Input> {
         translation.accept(check_translation(&translation.bytes, &name))?;
         documents.push(Document { name, bytes: translation.bytes });
     }
-    let mut about = about(&folder.join("manifest.json"))?;
+    let mut about = about(&folder.join(MANIFEST))?;
     about.extend(version.map(|version| ("version".to_owned(), version.as_str().into())));
     Ok(Input { path: folder.to_owned(), bytes: write_package(about, documents) })
+}
+
+/// Takes out the errors that a folder's own manifest brought into its package, and shows them there.
+pub(super) fn blame_manifest(folder: &Path, found: &mut Vec<Problem>) -> Result<()> {
+    let Ok(manifest) = Input::read(&folder.join(MANIFEST)) else { return Ok(()) };
+    let source = manifest.source()?;
+    let is_its_own = |problem: &mut Problem| {
+        let key = problem.path.strip_prefix("manifest.").and_then(|path| path.split('.').next());
+        problems::is_error(problem) && key.is_some_and(|key| source.value().get(key).is_some())
+    };
+    let blamed = source.check(|report| {
+        for Problem { path, code, message, .. } in found.extract_if(.., is_its_own) {
+            path.split('.')
+                .skip(1)
+                .fold(report.root(), |at, key| at.key(key))
+                .error(&code, message);
+        }
+        Some(())
+    });
+    problems::show(&manifest, blamed.problems.iter().filter(|it| problems::is_error(it)));
+    Ok(())
 }
 
 fn about(manifest: &Path) -> Result<Map<String, Value>> {
