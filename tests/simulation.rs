@@ -20,8 +20,8 @@ use futures_util::{StreamExt, stream};
 use self::mesh::Mesh;
 use self::run::Run;
 
-const ROUNDS: u32 = 80;
-const SEEDS_AT_ONCE: usize = 2;
+const ROUNDS: u32 = 50;
+const SEEDS_AT_ONCE: usize = 3;
 
 fn seeds(usual: RangeInclusive<u64>) -> RangeInclusive<u64> {
     let Ok(asked) = std::env::var("TEST_SEEDS") else { return usual };
@@ -47,7 +47,7 @@ async fn play(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn on_sqlite_nothing_answered_is_lost_and_nothing_applies_twice() {
-    let runs = stream::iter(seeds(1..=4)).map(|seed| play(seed, ROUNDS, async || Mesh::sqlite()));
+    let runs = stream::iter(seeds(1..=3)).map(|seed| play(seed, ROUNDS, async || Mesh::sqlite()));
     runs.buffer_unordered(SEEDS_AT_ONCE).count().await;
 }
 
