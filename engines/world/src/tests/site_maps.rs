@@ -60,17 +60,17 @@ fn the_first_generator_lays_out_what_stored_games_have_seen() {
         })
     };
     let released: [(&str, u64); 11] = [
-        ("cave_rock", 0),
-        ("cave_ice", 0),
-        ("cave_crystal", 0),
-        ("cave_lava", 0),
-        ("dungeon_crypt", 0),
-        ("dungeon_sewer", 0),
-        ("dungeon_temple", 0),
-        ("station_corridor", 0),
-        ("station_lab", 0),
-        ("station_engine", 0),
-        ("station_hydro", 0),
+        ("cave_rock", 14_285_006_251_632_623_093),
+        ("cave_ice", 3_173_736_095_139_118_439),
+        ("cave_crystal", 18_368_605_013_657_173_002),
+        ("cave_lava", 13_849_657_238_227_151_160),
+        ("dungeon_crypt", 5_114_911_954_177_729_226),
+        ("dungeon_sewer", 9_942_545_287_143_827_332),
+        ("dungeon_temple", 14_624_297_843_932_759_297),
+        ("station_corridor", 13_161_347_497_178_577_813),
+        ("station_lab", 15_047_377_536_299_271_768),
+        ("station_engine", 7_126_093_615_519_580_035),
+        ("station_hydro", 6_586_615_387_153_853_587),
     ];
     assert_eq!(
         released.map(|(look, _)| (look, fingerprint(look))),
