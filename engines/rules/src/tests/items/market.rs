@@ -109,7 +109,11 @@ fn a_stored_game_finds_the_stock_and_the_limits_that_it_left() {
     });
     assert_eq!(
         days,
-        ["", "", ""],
+        [
+            "20 Cloak; 2 Tonic, bitter; 4057 Sabre",
+            "96 Cloak; 2 Tonic, bitter; 8104 Sabre",
+            "75 Cloak; 2 Tonic, bitter; 2727 Sabre"
+        ],
         "A market is rolled again on every read, and a game stores only what was bought. To roll \
          it otherwise, store in the state which way a game's markets are rolled."
     );
