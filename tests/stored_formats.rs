@@ -2,13 +2,17 @@
 //!
 //! Each folder of `tests/formats` is one recording by `record.py`. None is ever changed or removed.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
+use loremesh_proto::game::v1::ArchiveRecord;
+use loremesh_proto::game::v1::archive_record::Kind;
+use loremesh_runtime::digest;
 use loremesh_store::testing::empty_postgres_url;
 use loremesh_store::{Db, Location, Schema};
-use rusqlite::Connection;
+use prost::Message;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -140,34 +144,39 @@ async fn each_recorded_export_is_imported_and_plays_on() {
     }
 }
 
+/// An export's header, and the first bytes of its last entry's three states and of its edits.
+fn formats_in(export: &[u8]) -> (Vec<u8>, Vec<u8>, BTreeSet<u8>) {
+    let (header, mut rest) = export.split_at(HEADER_BYTES);
+    let (mut states, mut at_the_end, mut edits) = (Vec::new(), Vec::new(), BTreeSet::new());
+    while let length @ 1.. = u32::from_be_bytes(rest[..4].try_into().unwrap()) as usize {
+        match ArchiveRecord::decode(&rest[4..4 + length]).unwrap().kind.unwrap() {
+            Kind::State(state) => states.push(state),
+            Kind::Entry(entry) => at_the_end = entry.state_hashes,
+            Kind::PartyEdit(edit) => edits.extend([edit[0]]),
+            _ => {}
+        }
+        rest = &rest[4 + length..];
+    }
+    let format_of = |hash: &Vec<u8>| {
+        let digits: Vec<_> = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+        states.iter().find(|state| digest(state).starts_with(&digits.concat())).unwrap()[0]
+    };
+    (header.into(), at_the_end.iter().map(format_of).collect(), edits)
+}
+
 #[tokio::test]
 async fn the_formats_of_this_build_have_a_recording() {
     const ADVICE: &str = "a stored format has changed: record it, as docs/backup.md says";
-    let newest = recordings().pop().unwrap();
-    let (recorded, server, workshop) = (newest.data_folder(), Server::start(), Workshop::new());
+    let (newest, workshop) = (recordings().pop().unwrap(), Workshop::new());
+    let recorded = newest.data_folder();
+    let migrated = workshop.run(&format!("migrate --data {}", recorded.path().display()));
+    assert_eq!(migrated.out, "catalog: up to date\ngame: up to date\n", "{ADVICE}");
+
+    let server = Server::start();
     let game = server.counting_game().await;
     game.call("AddMember", json!({ "member": { "name": "Oda" } })).await;
     game.play(&add(1)).await;
-
-    // A state starts with its format, and an entry's column starts with a state's hash.
-    let format_of = |state| {
-        format!("SELECT max(unicode(content)) FROM states, entries WHERE instr({state}, hash) = 1")
-    };
-    for (file, query) in [
-        ("catalog.db", "SELECT max(version) FROM catalog_migrations".into()),
-        ("game.db", "SELECT max(version) FROM game_migrations".into()),
-        ("game.db", "SELECT max(unicode(content)) FROM party_edits".into()),
-        ("game.db", format_of("story_state")),
-        ("game.db", format_of("world_state")),
-        ("game.db", format_of("rules_state")),
-    ] {
-        let [then, now] = [&recorded, &server.data].map(|data| {
-            let database = Connection::open(data.path().join(file)).unwrap();
-            database.query_row(&query, [], |row| row.get::<_, u32>(0)).unwrap()
-        });
-        assert_eq!(then, now, "{ADVICE} ({query})");
-    }
     workshop.run(&format!("games export {} --out export --server {}", game.id, server.url));
     let export = std::fs::read(workshop.0.path().join("export")).unwrap();
-    assert_eq!(newest.read("export")[..HEADER_BYTES], export[..HEADER_BYTES], "{ADVICE}");
+    assert_eq!(formats_in(&export), formats_in(&newest.read("export")), "{ADVICE}");
 }
