@@ -1,0 +1,1 @@
+"""What `loremesh check` and a JSON Schema each say of a file, and of its mutants."""
