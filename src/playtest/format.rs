@@ -7,7 +7,7 @@ use loremesh_diagnostics::schema::{Schemas, named, suggest};
 use loremesh_diagnostics::{At, Checked, Problem, Shape, Source, describe};
 use schemars::{JsonSchema, Schema, json_schema};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::expect::Expect;
 use super::fights::FightVerb;
@@ -87,6 +87,7 @@ pub struct Member {
 /// One thing that is done, and what should then be true. With only `expect`, it just looks.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = with_a_reply)]
 pub struct Step {
     /// Plays a turn, on which the GM writes this.
     pub reply: Option<String>,
@@ -141,6 +142,12 @@ pub struct Switch {
     pub who: String,
     pub item: String,
     pub on: bool,
+}
+
+/// `say`, `action` and `destination` go with a turn.
+fn with_a_reply(step: &mut Schema) {
+    let turn = json!({ "anyOf": [{ "required": ["reply"] }, { "required": ["regenerate"] }] });
+    step.insert("dependencies".into(), json!({ "say": turn, "action": turn, "destination": turn }));
 }
 
 fn path_or(kinds: &'static [&'static str]) -> impl FnMut(&mut Schema) {

@@ -13,10 +13,12 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-pub use self::keys::{forms, given, needs_when, one_key_of, when};
+pub use self::keys::{any_key_of, forms, given, needs_when, one_key_of, when};
 use crate::Shape;
 
 const DEFINITIONS: &str = "#/definitions/";
+
+type Describe = fn(&mut SchemaGenerator) -> Schema;
 
 /// Schemas by name, which may refer to each other with [`named`].
 #[derive(Debug, Default)]
@@ -29,7 +31,23 @@ pub struct Schemas {
 impl Schemas {
     /// Adds the schema of something that is read with this `shape`. `describe` is usually
     /// `T::json_schema`. A strict part of a lenient format is added under a name of its own.
-    pub fn add(&mut self, name: &str, shape: Shape, describe: fn(&mut SchemaGenerator) -> Schema) {
+    pub fn add(&mut self, name: &str, shape: Shape, describe: Describe) {
+        self.define(name, shape, describe, allow_comment);
+        // A file may be pasted whole into a playtest.
+        if let Some(Value::Object(remarks)) =
+            self.definitions.get_mut(name).and_then(|root| root.get_mut("patternProperties"))
+        {
+            remarks.insert("^\\$schema$".into(), true.into());
+        }
+    }
+
+    /// As [`add`](Self::add), for a strict format that takes no `$comment`, since it is read
+    /// [verbatim](crate::Source::verbatim).
+    pub fn add_verbatim(&mut self, name: &str, describe: Describe) {
+        self.define(name, Shape::Strict, describe, |_| ());
+    }
+
+    fn define(&mut self, name: &str, shape: Shape, describe: Describe, remarks: fn(&mut Schema)) {
         // Draft 7 is the newest that all the common editors know in full.
         let mut generator = SchemaSettings::draft07().into_generator();
         let root = describe(&mut generator).to_value();
@@ -39,7 +57,7 @@ impl Schemas {
                 refuse_null(schema);
                 refuse_unknown_keys(schema);
             }
-            allow_comment(schema);
+            remarks(schema);
             tidy(schema);
             if let Some(own) = target(schema).filter(|target| types.contains_key(*target)) {
                 let scoped = format!("{DEFINITIONS}{name}.{own}");
@@ -74,7 +92,7 @@ impl Schemas {
         ]);
         document.extend(root.as_object()?.clone());
         let own = json!({ "description": "Where an editor finds the schema of this file." });
-        document.get_mut("properties")?.as_object_mut()?.insert("$schema".into(), own);
+        document.get_mut("properties")?.as_object_mut()?.entry("$schema").or_insert(own);
         document.insert("definitions".into(), used.into());
         Some(document.into())
     }

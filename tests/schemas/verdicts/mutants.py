@@ -1,5 +1,6 @@
 """Copies of a JSON document, each with one fault of shape."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -30,9 +31,8 @@ def mutants(document: Any, seen: set[object], steps: Steps = (), role: object = 
         holder = holder[step]
     if isinstance(holder, dict):
         role = (role, *(str(holder.get(key)) for key in DECIDING_KEYS))
-        # Past its first few keys, an object of like values is a map by id.
-        is_map = len(holder) > 8 and len({type(value) for value in holder.values()}) == 1
-        members = [(key, key, value) for key, value in holder.items()][: 8 if is_map else None]
+        # A key with a digit or a space is an id or a name, and plays the same role as any other.
+        members = [(key, "*" if re.search(r"\d| ", key) else key, value) for key, value in holder.items()]
         if role not in seen:
             seen.add(role)
             for key, value in [("noSuchKey", "7"), ("$comment", "A remark.")]:
@@ -50,7 +50,7 @@ def mutants(document: Any, seen: set[object], steps: Steps = (), role: object = 
             for change, new in changes.items():
                 yield Mutant(change, path, changed(document, path, new))
         if isinstance(value, dict | list):
-            yield from mutants(document, seen, path, (role, name))
+            yield from mutants(document, seen, path, role if name == "*" else (path[0], name))
 
 
 def changed(holder: Any, steps: Steps, value: object) -> Any:

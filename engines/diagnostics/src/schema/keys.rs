@@ -12,10 +12,16 @@ pub fn given(keys: &[&str]) -> Value {
 
 /// The object gives exactly one of these keys. `"pool amount"` is two keys that count as one.
 pub fn one_key_of(choices: &'static [&'static str]) -> impl FnMut(&mut Schema) {
-    move |schema| {
-        let choices = choices.iter().map(|keys| given(&keys.split(' ').collect::<Vec<_>>()));
-        add_rule(schema, json!({ "oneOf": Value::from_iter(choices) }));
-    }
+    move |schema| add_rule(schema, json!({ "oneOf": each_given(choices) }))
+}
+
+/// As [`one_key_of`], but the object may give several.
+pub fn any_key_of(choices: &'static [&'static str]) -> impl FnMut(&mut Schema) {
+    move |schema| add_rule(schema, json!({ "anyOf": each_given(choices) }))
+}
+
+fn each_given(choices: &[&str]) -> Value {
+    choices.iter().map(|keys| given(&keys.split(' ').collect::<Vec<_>>())).collect()
 }
 
 /// While `key` is one of `values`, the object must fit `rule` as well.

@@ -1,5 +1,6 @@
 //! Creatures, as far as a tracked fight needs them.
 
+use loremesh_diagnostics::schema::any_key_of;
 use loremesh_dice::Dice;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,6 +11,7 @@ use crate::sheet::Build;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["health defense initiativeModifier", "sheet"]))]
 pub struct Creature {
     pub tier: String,
     pub health: Option<Either<u32, Rolled>>,

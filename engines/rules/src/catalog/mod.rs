@@ -5,6 +5,7 @@ mod creature;
 mod entry;
 mod picker;
 
+use loremesh_diagnostics::schema::any_key_of;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,6 +16,7 @@ pub use self::picker::list_entries;
 use crate::format::{Definition, Keyed, Unread, named};
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[schemars(transform = any_key_of(&["entries", "asset", "from"]))]
 pub struct Catalog {
     pub id: String,
     pub label: String,

@@ -83,6 +83,7 @@ pub struct ConditionEffect {
 
 /// Applies while a track or a derived value is at least `at`.
 #[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(transform = one_key_of(&["track", "derived"]))]
 pub struct LevelEffect {
     pub track: Option<String>,
     pub derived: Option<String>,

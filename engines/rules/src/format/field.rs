@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use loremesh_diagnostics::schema::{needs_when, one_key_of};
-use schemars::JsonSchema;
+use loremesh_diagnostics::schema::{given, one_key_of, when};
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::{Either, Ref, Scalar, exactly_one, named, one, reference, required, yes};
 
@@ -217,10 +218,7 @@ impl TryFrom<WrittenHideWhen> for HideWhen {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(transform = needs_when("type", "number", &["min", "max"]))]
-#[schemars(transform = needs_when("type", "text", &["maxLength"]))]
-#[schemars(transform = needs_when("type", "longtext", &["maxLength"]))]
-#[schemars(transform = needs_when("type", "enum", &["values"]))]
+#[schemars(transform = keys_by_type)]
 struct Written {
     id: String,
     label: String,
@@ -298,5 +296,20 @@ impl TryFrom<Written> for Field {
             roll: keys.roll,
             prompt_visible: keys.prompt_visible,
         })
+    }
+}
+
+/// The keys that each `type` needs, and the type of its `default`.
+fn keys_by_type(schema: &mut Schema) {
+    let rules: [(&[&str], &[&str], &str); 5] = [
+        (&["number"], &["min", "max"], "number"),
+        (&["text", "longtext"], &["maxLength"], "string"),
+        (&["boolean"], &[], "boolean"),
+        (&["enum"], &["values"], "string"),
+        (&["dice"], &[], "string"),
+    ];
+    for (types, needed, default) in rules {
+        let default = json!({ "properties": { "default": { "type": [default, "null"] } } });
+        when(schema, "type", types, json!({ "allOf": [given(needed), default] }));
     }
 }

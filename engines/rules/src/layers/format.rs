@@ -1,6 +1,6 @@
 //! A layer, as it is written.
 
-use loremesh_diagnostics::schema::one_key_of;
+use loremesh_diagnostics::schema::{any_key_of, one_key_of};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -123,6 +123,7 @@ impl TryFrom<WrittenHide> for Hide {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["removeUnits", "removeFamilies"]))]
 pub struct CoinRemoval {
     pub remove_units: Option<Vec<String>>,
     pub remove_families: Option<Vec<String>>,
@@ -136,6 +137,7 @@ impl CoinRemoval {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["market", "lootTables"]))]
 pub struct ItemChanges {
     pub market: Option<MarketChanges>,
     /// Replace the ruleset's tables of the same ids.
@@ -144,6 +146,7 @@ pub struct ItemChanges {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["removeSellers", "unsold"]))]
 pub struct MarketChanges {
     pub remove_sellers: Option<Vec<String>>,
     pub unsold: Option<Vec<ItemFilter>>,

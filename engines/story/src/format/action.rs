@@ -2,9 +2,10 @@
 
 use loremesh_diagnostics::schema;
 use loremesh_tags::DeedKind;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde::de::Error;
+use strum::VariantArray;
 
 use super::keys::{Nullable, forms, need, nullable, one, only_true, true_or_absent};
 use super::{Condition, FlagValue, Season, TrackMove};
@@ -247,6 +248,7 @@ pub struct SeasonChange {
 
 /// Something done to the world.
 #[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(transform = keys_by_deed)]
 pub struct Deed {
     pub deed: DeedKind,
     /// A place's id.
@@ -257,4 +259,10 @@ pub struct Deed {
     pub with: Option<String>,
     /// The new leader, for `crown`.
     pub who: Option<String>,
+}
+
+fn keys_by_deed(deed: &mut Schema) {
+    for kind in DeedKind::VARIANTS {
+        schema::when(deed, "deed", &[kind.id()], schema::given(kind.needs()));
+    }
 }

@@ -1,15 +1,17 @@
 //! Events, and what sets them off.
 
 use loremesh_diagnostics::schema;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde::de::Error;
+use serde_json::json;
 
 use super::keys::{forms, need, only_true, true_or_absent};
 use super::{Action, Condition, DeedKind};
 
 /// Actions that run when a trigger is met and the conditions hold.
 #[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(transform = gm_when_marked)]
 pub struct Event {
     pub id: String,
     pub when: Trigger,
@@ -40,6 +42,13 @@ pub struct Event {
     "on=leave place", "on=meet person", "on=deed deed? place?", "on=fight outcome fight?",
     "on=broke prop", "on=rest rest?", "on=travel from? to?", "on=idle turns", "on=step place x y",
 ]))]
+/// An event that only the GM can fire needs `gm`.
+fn gm_when_marked(event: &mut Schema) {
+    let marked = json!({ "required": ["on"], "properties": { "on": { "const": "gm" } } });
+    event.insert("if".into(), json!({ "required": ["when"], "properties": { "when": marked } }));
+    event.insert("then".into(), json!({ "required": ["gm"] }));
+}
+
 /// What sets an event off.
 pub enum Trigger {
     Start,

@@ -1,5 +1,6 @@
 //! Fights that the author has prepared.
 
+use loremesh_diagnostics::schema::any_key_of;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
@@ -69,6 +70,7 @@ pub struct Creature {
 /// How a foe differs from its bestiary entry.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["legendaryResistance", "maxHp", "calls", "levels"]))]
 pub struct Adjust {
     pub legendary_resistance: Option<u32>,
     pub max_hp: Option<u32>,
@@ -80,6 +82,7 @@ pub struct Adjust {
 /// A further adjustment for parties of at least some level.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["legendaryResistance", "maxHp", "calls"]))]
 pub struct Level {
     /// The party's level, which is its highest member's.
     pub from: u32,

@@ -1,5 +1,6 @@
 //! What a place does to those in it: seasons, exposures and Held Ground.
 
+use loremesh_diagnostics::schema::any_key_of;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -39,6 +40,7 @@ pub struct SeasonHold {
 /// Harm that comes with time spent in a place.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(transform = any_key_of(&["tracks", "applies"]))]
 pub struct Exposure {
     pub id: String,
     /// A place's id.

@@ -13,7 +13,7 @@ mod needs;
 mod people;
 
 use loremesh_diagnostics::Shape;
-use loremesh_diagnostics::schema::Schemas;
+use loremesh_diagnostics::schema::{Schemas, any_key_of};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -109,6 +109,7 @@ pub struct Direction {
 
 /// Something that the GM is told when its person or its subject is in the scene.
 #[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(transform = any_key_of(&["person", "keys"]))]
 pub struct Knowledge {
     pub id: String,
     pub text: String,
