@@ -7,7 +7,7 @@
 mod line;
 mod tree;
 
-use futures_util::stream::{self, Stream, StreamExt};
+use futures_util::stream::{self, Stream, StreamExt, TryStreamExt};
 use loremesh_diagnostics::Code;
 use loremesh_proto::game::v1::ArchiveRecord;
 pub(crate) use loremesh_proto::game::v1::archive_record::Kind as Record;
@@ -23,6 +23,7 @@ const MAGIC: &[u8] = b"loremesh-game\n";
 /// Rises whenever an older Loremesh would lose part of a game by reading it.
 const VERSION: u16 = 1;
 const CHUNK_BYTES: usize = 256 << 10;
+const PART_BYTES: usize = 1 << 20;
 const MOST_FILE_BYTES: u64 = 4 << 30;
 
 /// The file that holds these records, in parts. If they fail, it never gets its end.
@@ -30,7 +31,7 @@ pub(crate) fn write(
     records: impl Stream<Item = Result<Record>> + Unpin,
 ) -> impl Stream<Item = Result<Vec<u8>>> {
     let start = [MAGIC, &VERSION.to_be_bytes()].concat();
-    stream::try_unfold(Some((records, Sha256::new(), start)), |state| async move {
+    let batches = stream::try_unfold(Some((records, Sha256::new(), start)), |state| async move {
         let Some((mut records, mut sum, mut chunk)) = state else { return Ok(None) };
         while chunk.len() < CHUNK_BYTES {
             let Some(record) = records.next().await else {
@@ -45,7 +46,14 @@ pub(crate) fn write(
         }
         sum.update(&chunk);
         Result::Ok(Some((chunk, Some((records, sum, Vec::new())))))
-    })
+    });
+    // One turn may be larger than a message that a client reads by default.
+    let parts = |batch: Vec<u8>| {
+        let parts: Vec<Result<_>> =
+            batch.chunks(PART_BYTES).map(|part| Ok(part.to_vec())).collect();
+        stream::iter(parts)
+    };
+    batches.map_ok(parts).try_flatten()
 }
 
 /// Reads a file as its parts arrive.

@@ -1,4 +1,3 @@
-use futures_util::TryStreamExt;
 use loremesh_proto::game::v1::{ArchivedEntry, ArchivedGame, Checkpoint, Lineage, StoredSetup};
 
 use super::*;
