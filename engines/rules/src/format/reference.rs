@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Either, Scalar, exactly_one};
 use crate::items::ItemStat;
 
-/// A number read from a character. One that dangles reads 0.
+/// A number that is read from a character, by exactly one of these keys.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Written")]
 #[schemars(with = "Written")]
@@ -15,7 +15,6 @@ use crate::items::ItemStat;
     "const", "field", "derived", "abilityScore", "abilityMod", "abilityModFromField", "skillMod",
     "saveMod", "listSum", "livePool", "liveTrack", "itemStat",
 ]))]
-/// A number that is read from a character, by exactly one of these keys.
 pub enum Ref {
     Const(f64),
     Field(String),

@@ -10,14 +10,13 @@ use strum::VariantArray;
 use super::keys::{Nullable, forms, need, nullable, one, only_true, true_or_absent};
 use super::{Condition, FlagValue, Season, TrackMove};
 
-/// One entry of an event's `do`.
+/// One thing that an event does.
 #[derive(Debug, JsonSchema)]
 #[schemars(with = "ActionKeys", transform = schema::forms(&[
     "set value if?", "add amount if?", "tell if?", "cutscene if?", "show if?", "fight if?",
     "ending if?", "move if?", "recruit if?", "dismiss if?", "music if?", "world if?", "give if?",
     "season if?", "sheet if?",
 ]))]
-/// One thing that an event does.
 pub struct Action {
     pub verb: Verb,
     pub conditions: Vec<Condition>,

@@ -35,13 +35,6 @@ pub struct Event {
     pub priority: Option<i32>,
 }
 
-/// An event's `when`.
-#[derive(Debug, JsonSchema)]
-#[schemars(with = "TriggerKeys", transform = schema::forms(&[
-    "on=start", "on=flags", "on=gm", "on=turn turn", "on=day day", "on=arrive place",
-    "on=leave place", "on=meet person", "on=deed deed? place?", "on=fight outcome fight?",
-    "on=broke prop", "on=rest rest?", "on=travel from? to?", "on=idle turns", "on=step place x y",
-]))]
 /// An event that only the GM can fire needs `gm`.
 fn gm_when_marked(event: &mut Schema) {
     let marked = json!({ "required": ["on"], "properties": { "on": { "const": "gm" } } });
@@ -50,6 +43,12 @@ fn gm_when_marked(event: &mut Schema) {
 }
 
 /// What sets an event off.
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "TriggerKeys", transform = schema::forms(&[
+    "on=start", "on=flags", "on=gm", "on=turn turn", "on=day day", "on=arrive place",
+    "on=leave place", "on=meet person", "on=deed deed? place?", "on=fight outcome fight?",
+    "on=broke prop", "on=rest rest?", "on=travel from? to?", "on=idle turns", "on=step place x y",
+]))]
 pub enum Trigger {
     Start,
     Flags,
