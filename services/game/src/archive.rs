@@ -45,7 +45,7 @@ pub(crate) fn write(
             chunk.extend(record);
         }
         sum.update(&chunk);
-        Result::Ok(Some((chunk, Some((records, sum, Vec::new())))))
+        Ok::<_, Error>(Some((chunk, Some((records, sum, Vec::new())))))
     });
     // One turn may be larger than a message that a client reads by default.
     let parts = |batch: Vec<u8>| {
