@@ -7,6 +7,7 @@ mod writer;
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::config::DbConfig;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{CachedStatement, Connection, OpenFlags};
 
@@ -43,6 +44,8 @@ fn connect(file: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE;
     let connection = Connection::open_with_flags(file, flags)?;
     connection.busy_timeout(LOCK_WAIT)?;
+    // Otherwise SQLite plans a statement anew each time that its arguments are bound.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     connection.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
     Ok(connection)
 }
@@ -66,4 +69,29 @@ fn bound<'c>(
         prepared.raw_bind_parameter(place, ToSqlOutput::Borrowed(value))?;
     }
     Ok(prepared)
+}
+
+#[cfg(test)]
+mod tests {
+    use rusqlite::StatementStatus;
+
+    use super::*;
+    use crate::sql;
+
+    #[test]
+    fn a_statement_is_planned_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let connection = connect(file.path()).unwrap();
+        connection
+            .execute_batch(
+                "CREATE TABLE notes (id BIGINT, body TEXT); CREATE INDEX by_id ON notes (id, body)",
+            )
+            .unwrap();
+        for id in 0..3 {
+            let read = sql("SELECT * FROM notes WHERE id = $1 AND body LIKE $2").int(id).text("a%");
+            let mut query = bound(&connection, &read).unwrap();
+            assert!(query.raw_query().next().unwrap().is_none());
+            assert_eq!(query.get_status(StatementStatus::RePrepare), 0);
+        }
+    }
 }
