@@ -63,7 +63,8 @@ impl Games {
         gather: bool,
     ) -> Result<(Draft, BeginTurnResponse)> {
         let _timer = TurnTimer::start("begin");
-        let (key, gather) = (head.game.key.clone(), gather && !request.regenerate);
+        let (key, gather) =
+            (head.game.key.clone(), gather && head.has_gathered && !request.regenerate);
         let gathered =
             async { if gather { self.store.gathered(&key).await } else { Ok(Vec::new()) } };
         let ((parent, mut opening), gathered) =

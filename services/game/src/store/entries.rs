@@ -29,6 +29,8 @@ pub(crate) struct Position {
     pub children: u32,
     /// How many of those are turns.
     pub swipes: u32,
+    /// Whether any message waits for the next turn.
+    pub has_gathered: bool,
 }
 
 impl Position {
@@ -76,7 +78,8 @@ impl Store {
              ", bases_of_e!(), ",
                     (SELECT count(*) FROM entries WHERE tenant = $1 AND game = $2 AND parent = e.id) AS children,
                     (SELECT count(*) FROM entries
-                     WHERE tenant = $1 AND game = $2 AND parent = e.id AND latest_turn = id) AS swipes
+                     WHERE tenant = $1 AND game = $2 AND parent = e.id AND latest_turn = id) AS swipes,
+                    (SELECT count(*) FROM said WHERE tenant = $1 AND game = $2) AS gathered
              FROM games g
              LEFT JOIN entries e ON e.tenant = $1 AND e.game = $2 AND e.id = COALESCE(NULLIF($3, 0),
                  (SELECT head FROM games WHERE tenant = $1 AND id = $2))
@@ -95,6 +98,7 @@ impl Store {
             bases,
             children: row.int("children")?,
             swipes: row.int("swipes")?,
+            has_gathered: row.int::<u64>("gathered")? > 0,
         })
     }
 }
