@@ -66,20 +66,31 @@ impl<K: Hash + Send, V: Send + Sync + 'static> Cache<K, V> {
     ) -> Result<Arc<V>> {
         let mut name = KeyDigest::default();
         (self.number, tenant()?, key).hash(&mut name);
-        let mut is_hit = true;
+        let name: [u8; 32] = name.0.finalize().into();
+        let held = self.shelf.get(&name).await;
+        metrics::cache_lookup(type_name::<V>(), held.is_some());
+        let value = match held {
+            Some((value, _)) => value,
+            // Boxed, or every call would carry room for a load that few of them make.
+            None => Box::pin(self.fill(name, load)).await?,
+        };
+        value.downcast().map_err(|_| Error::internal("a cache held a value of another type"))
+    }
+
+    async fn fill(
+        &self,
+        name: [u8; 32],
+        load: impl Future<Output = Result<(V, usize)>>,
+    ) -> Result<Arc<dyn Any + Send + Sync>> {
         let weighed = async {
-            is_hit = false;
             let (value, stored_bytes) = load.await?;
             let value: Arc<dyn Any + Send + Sync> = Arc::new(value);
             Ok::<_, Error>((value, u32::try_from(cached_bytes(stored_bytes)).unwrap_or(u32::MAX)))
         };
-        let found = self.shelf.try_get_with(name.0.finalize().into(), weighed).await;
-        metrics::cache_lookup(type_name::<V>(), is_hit);
+        let found = self.shelf.try_get_with(name, weighed).await;
         let (value, weight) = found.map_err(Arc::unwrap_or_clone)?;
-        if !is_hit {
-            self.make_room(weight).await;
-        }
-        value.downcast().map_err(|_| Error::internal("a cache held a value of another type"))
+        self.make_room(weight).await;
+        Ok(value)
     }
 
     /// Left to itself, moka would evict only after several more values had come.

@@ -44,6 +44,10 @@ impl Call {
         CURRENT.scope(self, work).await
     }
 
+    pub(crate) fn is_current() -> bool {
+        CURRENT.try_with(|_| ()).is_ok()
+    }
+
     pub(crate) fn current() -> Option<Self> {
         CURRENT.try_with(Self::clone).ok()
     }

@@ -5,10 +5,11 @@ mod context;
 mod deadline;
 mod size;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::Request;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Router};
 use http::HeaderMap;
@@ -16,7 +17,7 @@ use http::header::CONTENT_TYPE;
 use loremesh_diagnostics::Code;
 use tokio::sync::Semaphore;
 use tonic::Status;
-use tower::Layer;
+use tower::{Layer, Service};
 
 pub use self::size::refuse_unread;
 use crate::{Error, Readiness, api, connect, health, limits};
@@ -39,20 +40,28 @@ pub fn node(
     readiness: Readiness,
 ) -> Router {
     api::load();
-    let routes = if exposure == Exposure::Internal { bounded(routes) } else { routes };
-    let entered = from_fn_with_state((name, exposure), context::enter).layer(routes);
-    health::routes(readiness).fallback_service(entered)
+    let (health, enter) =
+        (health::routes(readiness), from_fn_with_state((name, exposure), context::enter));
+    match exposure {
+        Exposure::Public => health.fallback_service(enter.layer(routes)),
+        Exposure::Internal => health.fallback_service(enter.layer(bounded(routes))),
+    }
 }
 
 /// Holds `routes` to the limits on sizes and on imports, and refuses any other path.
-pub fn bounded(routes: Router) -> Router {
+pub fn bounded(
+    routes: Router,
+) -> impl Service<Request, Response = Response, Error = Infallible, Future: Send + 'static>
++ Clone
++ Send
++ Sync
++ 'static {
     let import_slots = Arc::new(Semaphore::new(limits::IMPORTS_AT_ONCE));
     let routes = routes.fallback(async |request: Request| {
         let message = format!("there is no call at {}", request.uri().path());
         Protocol::of(request.headers()).refuse(Error::new(Code::UnknownCall, message))
     });
-    let sized = from_fn(size::limit).layer(routes);
-    Router::new().fallback_service(from_fn_with_state(import_slots, admission::admit).layer(sized))
+    from_fn_with_state(import_slots, admission::admit).layer(routes)
 }
 
 /// How a caller speaks.

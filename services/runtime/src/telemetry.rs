@@ -33,6 +33,7 @@ use crate::settings::{Export, Log, LogFormat, Settings, WrongSetting};
 pub(crate) const CALL_SPAN: &str = "call";
 
 static IS_TRACING: AtomicBool = AtomicBool::new(false);
+static LOGS_EVERY_CALL: AtomicBool = AtomicBool::new(false);
 
 /// Sends what is still buffered when it is dropped.
 pub struct Telemetry {
@@ -72,6 +73,11 @@ fn is_tracing() -> bool {
     IS_TRACING.load(Ordering::Relaxed)
 }
 
+/// Whether traces or the log tell of calls that went well.
+pub(crate) fn shows_every_hop() -> bool {
+    is_tracing() || LOGS_EVERY_CALL.load(Ordering::Relaxed)
+}
+
 fn subscribe(log: &Log, traces: Option<&SdkTracerProvider>) {
     let logs = fmt::layer().with_writer(std::io::stderr);
     let logs = match log.format {
@@ -79,6 +85,7 @@ fn subscribe(log: &Log, traces: Option<&SdkTracerProvider>) {
         LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).boxed(),
     };
     let level = LevelFilter::from(log.level);
+    LOGS_EVERY_CALL.store(level >= LevelFilter::DEBUG, Ordering::Relaxed);
     let events =
         Targets::new().with_target("loremesh", level).with_default(level.min(LevelFilter::WARN));
     // An error's line names its call at any level, and no other span is worth formatting.
@@ -141,6 +148,7 @@ fn wrong_endpoint(cause: impl std::fmt::Display) -> WrongSetting {
 
 /// Records how the current call ended: in its span, the metrics and the log.
 pub(crate) fn answered(
+    span: &tracing::Span,
     service: &'static str,
     call: &'static str,
     response: &Response,
@@ -151,13 +159,13 @@ pub(crate) fn answered(
     metrics::call(service, call, code, time);
     if refusal.is_some() {
         metrics::refusal(service, code);
-        tracing::Span::current().record("code", code);
+        span.record("code", code);
     }
     if let Some(Class::Internal | Class::DataLoss | Class::Unavailable | Class::DeadlineExceeded) =
         refusal.map(Code::class)
     {
-        tracing::Span::current().record("otel.status_code", "error");
-        tracing::warn!(code, ms, "failed");
+        span.record("otel.status_code", "error");
+        tracing::warn!(service, call, code, ms, "failed");
     } else {
         tracing::debug!(code, ms, "answered");
     }

@@ -8,8 +8,8 @@ use axum::response::Response;
 use futures_util::FutureExt;
 use http::{HeaderMap, HeaderValue};
 use tokio::time::Instant;
-use tracing::Instrument;
 use tracing::field::Empty;
+use tracing::{Instrument, Span};
 
 use super::{Exposure, Protocol, deadline};
 use crate::call::REQUEST_ID;
@@ -32,28 +32,33 @@ pub(super) async fn enter(
     let call = Call { caller, request_id: request_id.clone(), deadline: Some(deadline) };
     // Any other path is a client's own text, and has no end of values.
     let name = api::find(request.uri().path()).map_or("other", api::Rpc::name);
-    let span = tracing::info_span!(
-        telemetry::CALL_SPAN,
-        service,
-        otel.name = name,
-        otel.kind = "server",
-        otel.status_code = Empty,
-        request_id = request_id.as_ref().and_then(|id| id.to_str().ok()),
-        trace_id = Empty,
-        code = Empty,
-    );
+    // A hop within the process has the span of its call, and one of its own only if that is read.
+    let span = if Call::is_current() && !telemetry::shows_every_hop() {
+        Span::none()
+    } else {
+        tracing::info_span!(
+            telemetry::CALL_SPAN,
+            service,
+            otel.name = name,
+            otel.kind = "server",
+            otel.status_code = Empty,
+            request_id = request_id.as_ref().and_then(|id| id.to_str().ok()),
+            trace_id = Empty,
+            code = Empty,
+        )
+    };
     let trace = telemetry::continue_trace(&span, headers);
 
-    let answer = async move {
+    let answer = async {
         let answer = AssertUnwindSafe(next.run(request)).catch_unwind();
         let answered = deadline::enforce(deadline, answer)
             .await
             .and_then(|answered| answered.map_err(|_| Error::internal("a call panicked")));
         let response = answered.unwrap_or_else(|error| protocol.refuse(error));
-        telemetry::answered(service, name, &response, start.elapsed());
+        telemetry::answered(&span, service, name, &response, start.elapsed());
         response
     };
-    let mut response = call.scope(answer).instrument(span).await;
+    let mut response = call.scope(answer).instrument(span.clone()).await;
     if let Some(id) = request_id {
         response.headers_mut().insert(REQUEST_ID, id);
     }
