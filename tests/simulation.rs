@@ -29,33 +29,34 @@ fn seeds(usual: RangeInclusive<u64>) -> RangeInclusive<u64> {
     first.parse().unwrap()..=last.parse().unwrap()
 }
 
-/// Plays one seed, and returns its steps. It has a thread to itself, since a restart blocks.
+/// Plays one seed on a thread of its own, since a restart blocks. Returns its steps, or else the seed.
 async fn play(
     seed: u64,
     rounds: u32,
     start: impl AsyncFn() -> Mesh + Send + 'static,
-) -> Vec<String> {
+) -> Result<Vec<String>, u64> {
     let runtime = tokio::runtime::Handle::current();
     let run = move || runtime.block_on(async { Run::new(seed, start().await).play(rounds).await });
-    let played = tokio::task::spawn_blocking(run).await;
-    let steps = played.unwrap_or_else(|_| panic!("seed {seed} failed"));
+    let steps = tokio::task::spawn_blocking(run).await.map_err(|_| seed)?;
     let [calls, answered, restarts] = ["game ", ": ok", "Restart"]
         .map(|it| steps.iter().filter(|step| step.contains(it)).count());
     println!("seed {seed}: {calls} calls, {} refused, {restarts} restarts", calls - answered);
-    steps
+    Ok(steps)
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn on_sqlite_nothing_answered_is_lost_and_nothing_applies_twice() {
     let runs = stream::iter(seeds(1..=3)).map(|seed| play(seed, ROUNDS, async || Mesh::sqlite()));
-    runs.buffer_unordered(SEEDS_AT_ONCE).count().await;
+    let played: Vec<_> = runs.buffer_unordered(SEEDS_AT_ONCE).collect().await;
+    let failed: Vec<_> = played.into_iter().filter_map(Result::err).collect();
+    assert!(failed.is_empty(), "the seeds {failed:?} failed");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL at TEST_POSTGRES_URL and Redis at TEST_REDIS_URL"]
 async fn on_postgres_two_replicas_lose_nothing_and_apply_nothing_twice() {
     for seed in seeds(5..=5) {
-        play(seed, ROUNDS, Mesh::postgres).await;
+        assert!(play(seed, ROUNDS, Mesh::postgres).await.is_ok(), "the seed {seed} failed");
     }
 }
 
@@ -63,5 +64,5 @@ async fn on_postgres_two_replicas_lose_nothing_and_apply_nothing_twice() {
 async fn an_even_seed_replays_step_for_step() {
     let run = || play(6, ROUNDS / 4, async || Mesh::sqlite());
     let (first, second) = tokio::join!(run(), run());
-    assert_eq!(first, second);
+    assert_eq!(first.unwrap(), second.unwrap());
 }

@@ -2,6 +2,7 @@
 //! under them. Then each lost answer is asked for again, and the games are read and judged.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -50,6 +51,14 @@ struct Call {
     first_answer: Option<Value>,
 }
 
+impl fmt::Display for Call {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { table, action, delivery, first_answer, .. } = self;
+        let again = if first_answer.is_some() { " again" } else { "" };
+        write!(formatter, "  game {table}: {action:?}{again}, {delivery:?}")
+    }
+}
+
 impl Run {
     pub fn new(seed: u64, mesh: Mesh) -> Self {
         Self {
@@ -74,7 +83,15 @@ impl Run {
                 restart.map_or(format!("round {round}"), |it| format!("round {round}: {it:?}")),
             );
             let calls = self.plan(restart.is_none());
+            let first_step = self.steps.len();
+            self.steps.extend(calls.iter().map(Call::to_string));
             let answers = self.deliver(&calls, restart).await;
+            for (step, answers) in self.steps[first_step..].iter_mut().zip(&answers) {
+                *step += &format!(
+                    ": {}",
+                    outcome(answers).as_ref().map_or_else(String::as_str, |_| "ok")
+                );
+            }
             self.judge(calls, answers, restart.is_some()).await;
         }
         std::mem::take(&mut self.steps)
@@ -152,8 +169,7 @@ impl Run {
     async fn judge(&mut self, calls: Vec<Call>, answers: Vec<Vec<Answer>>, has_restarted: bool) {
         let mut new_calls = BTreeMap::<usize, Vec<(Action, &Answer)>>::new();
         for (call, answers) in calls.iter().zip(&answers) {
-            // A copy may have been refused before a rival made way for the other.
-            let answer = answers.iter().find(|it| it.is_ok()).unwrap_or(&answers[0]);
+            let answer = outcome(answers);
             self.note(call, answer);
             let is_alone = calls.iter().filter(|it| it.table == call.table).count() == 1;
             for other in answers.iter().filter(|it| is_alone || it.is_ok()) {
@@ -184,12 +200,7 @@ impl Run {
     }
 
     fn note(&mut self, call: &Call, answer: &Answer) {
-        let Call { action, delivery, first_answer, request, .. } = call;
-        let again = if first_answer.is_some() { " again" } else { "" };
-        let outcome = answer.as_ref().map_or_else(String::as_str, |_| "ok");
-        self.steps
-            .push(format!("  game {}: {action:?}{again}, {delivery:?}: {outcome}", call.table));
-
+        let Call { action, first_answer, request, .. } = call;
         let (Ok(answer), None, table) = (answer, first_answer, &mut self.tables[call.table]) else {
             return;
         };
@@ -235,6 +246,11 @@ impl Run {
         let (listed, live): (BTreeSet<_>, BTreeSet<_>) = (listed.collect(), live.collect());
         assert_eq!(listed, live, "a game was lost, or made twice");
     }
+}
+
+/// Of two copies, one may have been refused before a rival made way for the other.
+fn outcome(answers: &[Answer]) -> &Answer {
+    answers.iter().find(|it| it.is_ok()).unwrap_or(&answers[0])
 }
 
 /// Retries a call, as a careful client would, until it is known whether it applied.
