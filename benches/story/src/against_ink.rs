@@ -7,14 +7,15 @@
 //! stored state and end by storing it, and must fire the same events in the same order.
 //!
 //! The two take turns in short rounds, so that whatever else the machine does slows both alike.
-//! A side's time in a round is its lower quartile, since the longer a turn is, the more often it is
-//! interrupted. The ratio given is the median of the rounds'. An argument sets the number of rounds.
+//! They are timed by the thread's CPU clock: by the wall's, the longer turn is interrupted more
+//! often. The ratio given is the median of the rounds'. An argument sets the number of rounds.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bladeink::story::Story;
 use loremesh_proto::world::v1::{Gazetteer, GazetteerPerson};
-use loremesh_story_bench::{Times, compile, open, quantile};
+use loremesh_story_bench::{compile, open, quantile};
 use loremesh_story_engine::Script;
+use rustix::time::{ClockId, clock_gettime};
 use serde_json::{Value, json};
 
 const ROUNDS: u32 = if cfg!(debug_assertions) { 5 } else { 125 };
@@ -29,25 +30,24 @@ fn main() -> Result<()> {
 
 fn compare(events: usize, rounds: u32) -> Result<()> {
     let (mut loremesh, mut ink) = (Loremesh::new(events)?, Ink::new(events)?);
-    let (mut quartiles, mut firings) = (Vec::new(), 0);
+    let (mut times, mut firings) = (Vec::new(), 0);
     for round in 0..rounds {
-        let turns = (1..=TURNS_IN_A_ROUND).map(|nth| round * TURNS_IN_A_ROUND + nth);
-        let (mut ours, mut theirs) = (Times::default(), Times::default());
-        let fired = turns.clone().map(|turn| ours.of(|| loremesh.play(turn)));
-        for (fired, turn) in fired.collect::<Result<Vec<_>>>()?.iter().zip(turns) {
-            let text = theirs.of(|| ink.play())?;
+        let turns = round * TURNS_IN_A_ROUND + 1..=(round + 1) * TURNS_IN_A_ROUND;
+        let (fired, ours) = timed(turns.clone().map(|turn| loremesh.play(turn)))?;
+        let (texts, theirs) = timed(turns.clone().map(|_| ink.play()))?;
+        for ((fired, text), turn) in fired.iter().zip(texts).zip(turns) {
             let same = text.split_whitespace().eq(fired);
             ensure!(same, "on turn {turn} Loremesh fired {fired:?}, and bladeink {text:?}");
             firings += fired.len();
         }
-        quartiles.push((ours.quantile(0.25), theirs.quantile(0.25)));
+        times.push((ours, theirs));
     }
 
     let turns = rounds * TURNS_IN_A_ROUND;
     ensure!(firings > 2 * turns as usize, "too few events fired to compare: {firings}");
-    let ours = quantile(quartiles.iter().map(|(ours, _)| *ours), 0.5);
-    let theirs = quantile(quartiles.iter().map(|(_, theirs)| *theirs), 0.5);
-    let ratios = quartiles.iter().map(|(ours, theirs)| theirs / ours);
+    let ours = quantile(times.iter().map(|(ours, _)| *ours), 0.5);
+    let theirs = quantile(times.iter().map(|(_, theirs)| *theirs), 0.5);
+    let ratios = times.iter().map(|(ours, theirs)| theirs / ours);
     let [low, ratio, high] = [0.1, 0.5, 0.9].map(|share| quantile(ratios.clone(), share));
     println!(
         "{events} events, the same {firings} firings in {turns} turns: \
@@ -57,6 +57,15 @@ fn compare(events: usize, rounds: u32) -> Result<()> {
         ink.state.len(),
     );
     Ok(())
+}
+
+/// Plays a round. Gives what each turn did, and the microseconds that one took on average.
+fn timed<T>(turns: impl Iterator<Item = Result<T>>) -> Result<(Vec<T>, f64)> {
+    let started = clock_gettime(ClockId::ThreadCPUTime);
+    let played = turns.collect::<Result<_>>()?;
+    let took = clock_gettime(ClockId::ThreadCPUTime) - started;
+    let micros = took.tv_sec as f64 * 1e6 + took.tv_nsec as f64 / 1e3;
+    Ok((played, micros / f64::from(TURNS_IN_A_ROUND)))
 }
 
 struct Loremesh {

@@ -20,7 +20,7 @@ fn main() -> Result<()> {
         for _ in 0..RUNS {
             times.of(|| open(&script, first.state.clone(), 2, reply))?;
         }
-        anyhow::Ok(times.quantile(0.5))
+        anyhow::Ok(times.median())
     };
     let floor = time("")?;
     println!("with no reply: {floor:.0} µs");

@@ -46,8 +46,8 @@ impl Times {
     }
 
     /// In microseconds.
-    pub fn quantile(self, share: f64) -> f64 {
-        quantile(self.0.iter().map(|time| time.as_secs_f64() * 1e6), share)
+    pub fn median(self) -> f64 {
+        quantile(self.0.iter().map(|time| time.as_secs_f64() * 1e6), 0.5)
     }
 }
 
