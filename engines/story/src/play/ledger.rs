@@ -17,15 +17,19 @@ impl<'s, V: Packed> Ledger<'s, V> {
     /// The ids were written in script order, so one walk through `list` finds them all, unless an
     /// edit has moved or removed some. Only those that it leaves are looked up.
     pub fn read<T>(list: &'s List<T>, stored: Option<stored::Ledger>) -> Self {
-        let stored::Ledger { ids, values: packed } = stored.unwrap_or_default();
+        let stored::Ledger { mut ids, values: packed } = stored.unwrap_or_default();
         let (mut values, mut strays) = (vec![None; list.ids().len()], Vec::new());
-        let (mut unread, mut packed) = (ids.as_str(), packed.as_slice());
-        for (id, held) in list.ids().iter().zip(&mut values) {
-            if unread.is_empty() {
-                break;
-            } else if let Some(rest) = after_word(unread, id) {
-                (*held, unread) = (V::unpack(&mut packed), rest);
+        if !ids.is_empty() {
+            ids.push(' ');
+        }
+        let (mut unread, mut packed, mut index) = (ids.as_str(), packed.as_slice(), 0);
+        while index < values.len() && !unread.is_empty() {
+            let (count, rest) = list.run_in(unread, index);
+            for held in values.get_mut(index..index + count).unwrap_or_default() {
+                *held = V::unpack(&mut packed);
             }
+            // The id that ends a run has no value.
+            (index, unread) = (index + count + 1, rest);
         }
         let left = std::iter::from_fn(|| V::unpack(&mut packed));
         for (id, value) in unread.split_ascii_whitespace().zip(left) {
@@ -34,8 +38,9 @@ impl<'s, V: Packed> Ledger<'s, V> {
                 None => strays.push((id.to_owned(), value)),
             }
         }
-        let stored_ids = unread.is_empty().then_some(ids);
-        Self { ids: list.ids(), values, strays, stored_ids }
+        let is_in_order = unread.is_empty();
+        ids.pop();
+        Self { ids: list.ids(), values, strays, stored_ids: is_in_order.then_some(ids) }
     }
 
     pub fn write(self) -> stored::Ledger {
@@ -64,13 +69,6 @@ impl<'s, V: Packed> Ledger<'s, V> {
             self.stored_ids = None;
         }
     }
-}
-
-/// The rest of `words`, if `word` is the first of them.
-#[inline]
-fn after_word<'w>(words: &'w str, word: &str) -> Option<&'w str> {
-    let rest = words.strip_prefix(word)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
 }
 
 /// A value as a ledger stores it.
@@ -137,6 +135,19 @@ mod tests {
             assert_eq!(bytes.len(), length, "{number}");
             let read = f64::unpack(&mut bytes.as_slice());
             assert_eq!(read.map(f64::to_bits), Some(number.to_bits()));
+        }
+    }
+
+    #[test]
+    fn any_choice_of_ids_is_read_back_in_one_walk() {
+        let long = "a_name_longer_than_two_blocks_of_bytes";
+        let list = list(&["a", "ab", long, "b", &format!("{long}s"), "abc", "c"]);
+        for chosen in 0..1 << 7 {
+            let mut ledger = Ledger::<f64>::read(&list, None);
+            (0..7).filter(|at| chosen & (1 << at) != 0).for_each(|at| ledger.set(at, at as f64));
+            let (values, stored) = (ledger.values().to_vec(), ledger.write());
+            let read = Ledger::<f64>::read(&list, Some(stored.clone()));
+            assert_eq!((read.values, read.stored_ids), (values, Some(stored.ids)));
         }
     }
 

@@ -158,10 +158,13 @@ impl<'s> Story<'s> {
         Some(held + amount).filter(|sum| sum.is_finite()).map(FlagValue::Number)
     }
 
+    #[inline]
     pub fn holds(&self, conditions: &[Condition]) -> bool {
         conditions.iter().all(|condition| self.holds_one(condition))
     }
 
+    /// Nearly every event is tested on every turn, so a call for each test would show.
+    #[inline(always)]
     fn holds_one(&self, condition: &Condition) -> bool {
         match condition {
             Condition::Flag { index, is, value } => {
@@ -172,8 +175,12 @@ impl<'s> Story<'s> {
                 // A size of 0 is not known.
                 self.party.size > 0 && test.is.holds(self.party.size, test.value)
             }
-            Condition::Any(members) => members.iter().any(|member| self.holds_one(member)),
+            Condition::Any(members) => self.any_holds(members),
         }
+    }
+
+    fn any_holds(&self, conditions: &[Condition]) -> bool {
+        conditions.iter().any(|condition| self.holds_one(condition))
     }
 
     /// Whether someone of this person's name is in the party.
