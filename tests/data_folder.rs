@@ -311,3 +311,15 @@ async fn a_full_disk_is_named_and_play_goes_on_once_it_has_room() {
     );
     assert_eq!(game.through(&Server::on(data, &[])).get().await["flags"]["count"], 3);
 }
+
+#[tokio::test]
+async fn a_clean_stop_leaves_everything_in_the_databases_themselves() {
+    let mut server = Server::start();
+    server.counting_game().await.play(&add(1)).await;
+    server.process.stop();
+    for log in ["game.db-wal", "catalog.db-wal"] {
+        assert!(!server.data.path().join(log).exists(), "{log}");
+    }
+    let games = Connection::open(server.data.path().join("game.db")).unwrap();
+    assert_eq!(games.query_row("SELECT count(*) FROM entries", [], |row| row.get(0)), Ok(2));
+}

@@ -23,8 +23,9 @@ const STATEMENTS_KEPT: usize = 128;
 
 #[derive(Clone)]
 pub(crate) struct Sqlite {
-    pub writer: Writer,
     pub readers: Readers,
+    /// Dropped last, since the last connection to close is the one that empties the log.
+    pub writer: Writer,
 }
 
 impl Sqlite {
@@ -33,7 +34,7 @@ impl Sqlite {
         let (connection, pending) = file::open(folder, schema)?;
         let file = schema.file_in(folder);
         let writer = Writer::start(connection, &file).map_err(StoreError::Thread)?;
-        Ok((Self { writer, readers: Readers::new(file) }, pending))
+        Ok((Self { readers: Readers::new(file), writer }, pending))
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
 
 use rusqlite::Connection;
 use tokio::sync::oneshot;
@@ -17,11 +18,22 @@ use crate::transaction::{Done, Step};
 /// Bounds how long the first of a group waits for the others.
 const LARGEST_GROUP: usize = 64;
 
-/// Its thread ends when the last clone is dropped.
+/// Dropping the last clone closes the connection, which moves the log into the file.
 #[derive(Clone)]
 pub(crate) struct Writer {
     jobs: mpsc::Sender<Job>,
     file: Arc<Path>,
+    /// After `jobs`, whose end is what ends the thread.
+    _thread: Arc<Joined>,
+}
+
+/// Waits for a thread as it is dropped, so that the process does not exit in the middle of it.
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
+    }
 }
 
 struct Job {
@@ -33,13 +45,13 @@ struct Job {
 impl Writer {
     pub fn start(connection: Connection, file: &Path) -> std::io::Result<Self> {
         let (jobs, queue) = mpsc::channel();
-        std::thread::Builder::new().name("sqlite-writer".into()).spawn(move || {
+        let thread = std::thread::Builder::new().name("sqlite-writer".into()).spawn(move || {
             while let Ok(first) = queue.recv() {
                 let group = [first].into_iter().chain(queue.try_iter()).take(LARGEST_GROUP);
                 serve(&connection, group.filter(|job: &Job| !job.answer.is_closed()).collect());
             }
         })?;
-        Ok(Self { jobs, file: file.into() })
+        Ok(Self { jobs, file: file.into(), _thread: Arc::new(Joined(Some(thread))) })
     }
 
     pub async fn commit(&self, steps: Vec<Step>) -> Result<Done, StoreError> {
