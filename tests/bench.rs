@@ -37,3 +37,19 @@ fn with_no_server_it_brings_its_own() {
     let ran = Workshop::new().run("bench --games 2 --seconds 1");
     assert!(ran.exit == 0 && ran.out.lines().nth(1).unwrap().trim().starts_with("2 "), "{ran:?}");
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn interrupted_while_it_makes_its_games_it_leaves_none_behind() {
+    use crate::support::{Process, Server, loremesh};
+    let server = Server::start();
+    let arguments = ["bench", "--games", "4096", "--seconds", "3600", "--server", &server.url];
+    let mut bench = Process::spawn(loremesh().args(arguments));
+    let games = async || server.call("game/ListGames", json!({})).await["games"].take();
+    while games().await == json!([]) {
+        assert!(bench.child.try_wait().unwrap().is_none());
+    }
+    bench.signal("INT");
+    assert_eq!(bench.child.wait().unwrap().code(), Some(1));
+    assert_eq!(games().await, json!([]));
+}

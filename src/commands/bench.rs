@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 use loremesh_runtime::settings::HttpUrl;
+use tokio::sync::watch;
 
 use self::round::Round;
 use super::client;
@@ -38,6 +39,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> Result<Outcome> {
     let Arguments { server, key, games, seconds, json } = arguments;
+    let interrupted = interruption();
     let most_games = games.iter().copied().max().map_or(1, usize::from);
     let (gateways, _folder) = match server {
         Some(server) => {
@@ -56,7 +58,13 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
     }
     let mut rounds = Vec::new();
     for at_once in games {
-        let round = Round::play(&gateways, at_once.into(), Duration::from_secs(seconds)).await?;
+        let round = Round::play(
+            &gateways,
+            at_once.into(),
+            Duration::from_secs(seconds),
+            interrupted.clone(),
+        )
+        .await?;
         if !json {
             super::print(&round)?;
         }
@@ -73,4 +81,19 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
         super::print_json(&serde_json::json!({ "rounds": rounds }))?;
     }
     Ok(Outcome::fine_if(rounds.iter().all(|round| round.failures.is_empty())))
+}
+
+/// Becomes true at the first Ctrl-C, so that the games are deleted first. A second one exits at once.
+fn interruption() -> watch::Receiver<bool> {
+    let (interrupt, interrupted) = watch::channel(false);
+    tokio::spawn(async move {
+        while tokio::signal::ctrl_c().await.is_ok() {
+            if interrupt.send_replace(true) {
+                std::process::exit(1);
+            }
+        }
+        // With no way to listen, a round still runs its time.
+        interrupt.closed().await;
+    });
+    interrupted
 }

@@ -9,6 +9,7 @@ use futures_util::{StreamExt, stream};
 use loremesh_diagnostics::Code;
 use loremesh_runtime::{Error, Peer};
 use serde::Serialize;
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::sample_game::{SampleGame, TURNS_OF_A_GAME};
@@ -56,9 +57,15 @@ struct Player {
 }
 
 impl Round {
-    /// Deletes its games afterwards, also if it is cut short by Ctrl-C.
-    pub async fn play(gateways: &[Peer], games: usize, time: Duration) -> Result<Self> {
-        let seats = stream::iter(gateways.iter().cloned().cycle().take(games));
+    /// Deletes its games afterwards, also if it is `interrupted`.
+    pub async fn play(
+        gateways: &[Peer],
+        games: usize,
+        time: Duration,
+        mut interrupted: watch::Receiver<bool>,
+    ) -> Result<Self> {
+        let seats = gateways.iter().cloned().cycle().take(games);
+        let seats = stream::iter(seats.take_while(|_| !*interrupted.borrow()));
         let seated: Vec<_> = seats.map(Player::seat).buffered(CHORES_AT_ONCE).collect().await;
         let refusal = seated.iter().find_map(|seat| seat.as_ref().err().cloned());
         let players = seated.into_iter().flatten();
@@ -67,15 +74,15 @@ impl Round {
             return Err(refusal).context("a game of the sample adventure cannot be made");
         }
 
-        let (started, (stop, stopped)) = (Instant::now(), tokio::sync::watch::channel(false));
+        let (started, (stop, stopped)) = (Instant::now(), watch::channel(false));
         let playing: JoinSet<_> = players.map(|player| player.play(stopped.clone())).collect();
-        let is_cut_short = tokio::time::timeout(time, tokio::signal::ctrl_c()).await.is_ok();
+        let _ = tokio::time::timeout(time, interrupted.wait_for(|it| *it)).await;
         stop.send_replace(true);
         let mut players = playing.join_all().await;
         let outcomes = players.iter_mut().flat_map(|player| player.outcomes.drain(..));
         let round = Self::of(games, started.elapsed(), outcomes);
         delete_games(players).await;
-        anyhow::ensure!(!is_cut_short, "interrupted");
+        anyhow::ensure!(!*interrupted.borrow(), "interrupted");
         Ok(round)
     }
 
@@ -133,7 +140,7 @@ impl Player {
         Ok(Self { gateway, game, left_behind: Vec::new(), outcomes })
     }
 
-    async fn play(mut self, stopped: tokio::sync::watch::Receiver<bool>) -> Self {
+    async fn play(mut self, stopped: watch::Receiver<bool>) -> Self {
         while !*stopped.borrow() {
             let outcome = self.turn().await;
             if outcome.is_err() {
