@@ -51,6 +51,32 @@ fn a_junit_report_holds_each_result_as_text() {
         "{report}"
     );
     assert!(report.contains(r#"<failure message="step 1: turn">"#), "{report}");
+
+    let slip = workshop.run("playtest --junit bad good");
+    assert!(slip.exit == 1 && slip.err.contains("would write over bad"), "{slip:?}");
+    assert!(read(&workshop, "bad").starts_with('{'));
+    for report in ["out.xml", "new/out.xml"] {
+        assert_eq!(workshop.run(&format!("playtest good --junit {report}")).exit, 0);
+    }
+}
+
+#[tokio::test]
+async fn a_games_playtest_leaves_out_an_overlay_that_is_for_another_ruleset() {
+    let (server, workshop) = (Server::start(), Workshop::new());
+    let mut other = crate::support::sample("ruleset");
+    other["id"] = "another-road".into();
+    for (ruleset, has_overlay) in
+        [(SAMPLE_RULESET.into(), true), (server.import(&other).await, false)]
+    {
+        let setup = json!({ "rulesetId": ruleset, "worldId": crate::support::SAMPLE_WORLD });
+        let game = server.create(setup).await;
+        game.play("So it goes.").await;
+        let export =
+            format!("games export {0} --playtest --out {0} --server {1}", game.id, server.url);
+        let ran = workshop.run(&export);
+        assert_eq!(ran.exit, 0, "{ran:?}");
+        assert_eq!(workshop.0.path().join(&game.id).join("overlay.json").exists(), has_overlay);
+    }
 }
 
 #[tokio::test]

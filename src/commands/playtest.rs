@@ -1,9 +1,9 @@
 //! `loremesh playtest`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use loremesh_diagnostics::describe;
 use loremesh_runtime::settings::HttpUrl;
 
@@ -31,6 +31,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> Result<Outcome> {
+    arguments.junit.as_deref().map_or(Ok(()), make_way_for_report)?;
     let scratch;
     let gateway = match &arguments.server {
         Some(server) => super::client::connect(server, arguments.key.as_deref())?,
@@ -70,4 +71,16 @@ pub async fn run(arguments: Arguments) -> Result<Outcome> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(Outcome::fine_if(failed == 0))
+}
+
+/// `--junit *.json` would take the first playtest for the report's name.
+fn make_way_for_report(path: &Path) -> Result<()> {
+    let there = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let name = path.display();
+    ensure!(
+        matches!(there.trim_ascii_start().first(), None | Some(b'<')),
+        "--junit would write over {name}, which is not an earlier report"
+    );
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.with_context(|| format!("cannot write {name}"))
 }

@@ -1,12 +1,14 @@
 //! A played game, as a playtest and the documents that it names.
 
 use anyhow::{Context, Result};
+use loremesh_diagnostics::Source;
 use loremesh_game::{Line, LineEntry};
 use loremesh_proto::game::v1::played::Kind;
 use loremesh_proto::game::v1::{Game, Part, Played, PlayedStart, StoredTurn, part};
 use loremesh_proto::rules::v1::NewMember;
 use loremesh_proto::turn::v1::{Cell, Command};
 use loremesh_proto::world::v1::{destination, goal};
+use loremesh_rules_engine::{Ruleset, check_overlay};
 use serde_json::{Map, Value, json};
 
 use super::observe::flag;
@@ -56,7 +58,7 @@ pub fn record(line: &Line, game: Game) -> Result<Recording> {
         ("world", files.add("world.json", &line.game.world_digest)?),
         ("story", files.add("story.json", &line.game.story_digest)?),
         ("people", files.add("people.json", &setup.people_digest)?),
-        ("overlay", files.add("overlay.json", &setup.overlay_digest)?),
+        ("overlay", files.add_overlay(&setup.overlay_digest, &ruleset.digest)?),
         ("sceneMap", parsed(scene_map_json)?),
         ("seed", setup.seed.into()),
         (
@@ -115,6 +117,17 @@ impl Files<'_> {
         }
         self.files.push((path.to_owned(), self.content(digest)?));
         Ok(path.into())
+    }
+
+    /// A game keeps its map pack's overlay with any ruleset, but uses it only with the one it is for.
+    fn add_overlay(&mut self, digest: &str, ruleset_digest: &str) -> Result<Value> {
+        if digest.is_empty() || ruleset_digest.is_empty() {
+            return Ok(Value::Null);
+        }
+        let ruleset = Ruleset::load(&self.content(ruleset_digest)?)?;
+        let overlay = Source::parse(&self.content(digest)?);
+        let fits = overlay.is_ok_and(|it| check_overlay(&it, Some(&ruleset)).value.is_some());
+        self.add("overlay.json", if fits { digest } else { "" })
     }
 
     fn add_ruleset(&mut self, digest: &str) -> Result<Value> {
