@@ -153,3 +153,20 @@ async fn party_edits_before_play_are_in_the_playtest_and_later_ones_are_warned_o
     game.regenerate(check).await;
     assert!(export("after").0.contains("left out 1 change"));
 }
+
+#[test]
+fn a_number_in_quotes_on_a_members_sheet_is_warned_of() {
+    let workshop = Workshop::new();
+    workshop.write("rules", crate::support::sample("ruleset"));
+    for (level, is_warned_of) in [(json!("3"), true), (json!(3), false)] {
+        let sheet = json!({ "v": 1, "build": { "fields": { "level": level } } });
+        let party = json!([{ "name": "Oda", "sheet": sheet }]);
+        let steps = json!([{ "reply": "So." }]);
+        workshop.write(
+            "test",
+            json!({ "playtest": 1, "ruleset": "rules", "party": party, "steps": steps }),
+        );
+        let ran = workshop.run("playtest test");
+        assert_eq!((ran.exit, ran.err.contains("fields.level")), (0, is_warned_of), "{ran:?}");
+    }
+}

@@ -7,7 +7,7 @@ use loremesh_diagnostics::{Problem, REPEATED_KEY, decode, describe};
 use loremesh_proto::catalog::v1::catalog_service_client::CatalogServiceClient;
 use loremesh_proto::catalog::v1::{Document, ImportFileRequest};
 use loremesh_proto::game::v1::game_service_client::GameServiceClient;
-use loremesh_proto::game::v1::{CreateGameRequest, Game};
+use loremesh_proto::game::v1::{CreateGameRequest, Game, GetPartyRequest};
 use loremesh_proto::rules::v1::NewMember;
 use loremesh_proto::turn::v1::Intro;
 use loremesh_runtime::{Error, Peer};
@@ -55,9 +55,25 @@ pub async fn create_game(input: &Input, test: &Playtest, gateway: Peer) -> Resul
     let party = test.party.as_deref().unwrap_or(&alone).iter().enumerate();
     let party = party.map(|(index, member)| new_member(input, index, member));
     let request = CreateGameRequest { party: party.collect::<Result<_>>()?, ..importer.game };
-    let created =
-        GameServiceClient::new(gateway).create_game(request).await.map_err(Error::from)?;
-    Ok(created.into_inner().game.unwrap_or_default())
+    let has_sheets = request.party.iter().any(|member| !member.sheet_json.is_empty());
+    let mut games = GameServiceClient::new(gateway);
+    let created = games.create_game(request).await.map_err(Error::from)?;
+    let game = created.into_inner().game.unwrap_or_default();
+    if has_sheets {
+        warn_of_misfits(&mut games, &game).await?;
+    }
+    Ok(game)
+}
+
+/// A value of the wrong type, such as a number in quotes, is kept but plays as the default.
+async fn warn_of_misfits(games: &mut GameServiceClient<Peer>, game: &Game) -> Result<()> {
+    let request = GetPartyRequest { game_id: game.id.clone(), ..Default::default() };
+    for member in games.get_party(request).await.map_err(Error::from)?.into_inner().members {
+        for note in member.notes {
+            eprintln!("warning: the sheet of {:?}: {note}", member.name);
+        }
+    }
+    Ok(())
 }
 
 struct Importer<'a> {
