@@ -32,8 +32,7 @@ async fn main() -> Result<()> {
         stored_bytes().await?;
     }
     if wanted("long") {
-        long_game("").await?;
-        long_game("none").await?;
+        long_game().await?;
     }
     if wanted("many") {
         many_games().await?;
@@ -118,8 +117,9 @@ async fn stored_bytes() -> Result<()> {
     Ok(())
 }
 
-/// With the action `none` the clock stands still, so the story is still on at the end.
-async fn long_game(action: &'static str) -> Result<()> {
+async fn long_game() -> Result<()> {
+    // The clock stands still, or the story would end and the late turns be cheaper.
+    let action = "none";
     let (server, length) = (Server::start(&[])?, scaled(10_000));
     let mut old = SampleGame::create(server.peer()?).await?;
     old.action = action;
@@ -134,8 +134,7 @@ async fn long_game(action: &'static str) -> Result<()> {
             late.push(old.turn().await?);
         }
     }
-    let clock = if action.is_empty() { "running" } else { "stopped" };
-    compare(&format!("turn {length} against turn 10, the clock {clock}"), late, early);
+    compare(&format!("turn {length} against turn 10"), late, early);
     Ok(())
 }
 
