@@ -81,6 +81,19 @@ fn a_problem_after_the_documents_has_its_column_in_the_real_file() {
 }
 
 #[test]
+fn an_authors_own_schema_is_left_out_of_a_package_and_refused_in_one() {
+    let own = patched(ruleset(), "/$schema", json!("schema.json"));
+    let mut package = package(&[("ruleset.json", own.clone())]);
+    assert_eq!(faults(&package), [""; 0]);
+
+    let listing = &mut package["manifest"]["files"][0];
+    listing["sha256"] = crate::manifest::sha256(own.to_string().as_bytes()).into();
+    listing["bytes"] = own.to_string().len().into();
+    package["files"]["ruleset.json"] = own.to_string().into();
+    assert_eq!(faults(&package), ["invalid at files.ruleset.json.$schema"]);
+}
+
+#[test]
 fn a_fault_in_a_document_is_reported_under_its_name() {
     let rules = |pointer, value| [("ruleset.json", patched(ruleset(), pointer, value))];
     for (documents, expected) in [
@@ -88,7 +101,6 @@ fn a_fault_in_a_document_is_reported_under_its_name() {
             &rules("/sheet/$comment", json!(1))[..],
             "wrong-type at files.ruleset.json.sheet.$comment",
         ),
-        (&rules("/$schema", json!("schema.json")), "invalid at files.ruleset.json.$schema"),
         (
             &[("ruleset.json", with_catalog(ruleset()))],
             "missing-document at files.catalogs/charms.json",
