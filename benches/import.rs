@@ -17,11 +17,12 @@ use tonic::transport::Channel;
 
 use self::support::{Server, percentile};
 
-const CATALOGS: usize = 11;
-const ENTRIES: usize = if cfg!(debug_assertions) { 50 } else { 1000 };
+/// A ruleset may have twelve, and the sample has three of its own.
+const CATALOGS: usize = 9;
+const ENTRIES: usize = if cfg!(debug_assertions) { 50 } else { 1220 };
 /// Each about 1.6 MB, as the packs of a ruleset of this size are.
 const TRANSLATIONS: usize = 30;
-const PAIRS: usize = ENTRIES * 5 / 2;
+const PAIRS: usize = ENTRIES * 2;
 const PROSE: &str =
     "Its maker swore that it would outlast the road, and so far the road is losing. ";
 
