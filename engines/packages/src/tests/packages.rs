@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use base64::prelude::*;
+
 use super::*;
 use crate::{CheckedPackage, Level, check_package, features, is_package, stored_documents};
 
@@ -89,7 +91,7 @@ fn an_authors_own_schema_is_left_out_of_a_package_and_refused_in_one() {
     let listing = &mut package["manifest"]["files"][0];
     listing["sha256"] = crate::manifest::sha256(own.to_string().as_bytes()).into();
     listing["bytes"] = own.to_string().len().into();
-    package["files"]["ruleset.json"] = own.to_string().into();
+    package["files"]["ruleset.json"] = BASE64_STANDARD.encode(own.to_string()).into();
     assert_eq!(faults(&package), ["invalid at files.ruleset.json.$schema"]);
 }
 
